@@ -1,0 +1,1 @@
+//! Exact agglomerative clustering under the generalized likelihood ratio.

@@ -1,0 +1,116 @@
+use std::fmt;
+use std::ops::ControlFlow;
+
+use crate::limits::MAX_MAGNITUDE;
+use crate::{Error, Groups, Result, Select};
+
+/// How far a stage of long work has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// What is being done, such as "clustering".
+    pub stage: &'a str,
+    /// The steps done so far.
+    pub done: usize,
+    /// The most steps that this stage can take.
+    pub total: usize,
+}
+
+/// A callback that hears of progress, from any thread, and cancels the work by breaking.
+pub type ProgressFn<'a> = dyn Fn(Progress<'_>) -> ControlFlow<()> + Sync + 'a;
+
+/// What a fit may need besides rows and targets: row weights, groups and a progress callback.
+///
+/// Every supervised estimator honours the weights; unsupervised ones ignore them. Groups keep rows together
+/// wherever an estimator makes folds of its own.
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use affect_core::{Context, Error};
+///
+/// let context = Context::new()
+///     .with_weights(&[2.0, 1.0])
+///     .with_progress(&|at| if at.done < 10 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) });
+/// assert!(matches!(context.report("counting", 10, 20), Err(Error::Cancelled)));
+/// ```
+#[derive(Clone, Copy, Default)]
+#[must_use]
+pub struct Context<'a> {
+    weights: Option<&'a [f64]>,
+    groups: Option<&'a Groups>,
+    progress: Option<&'a ProgressFn<'a>>,
+}
+
+impl<'a> Context<'a> {
+    /// No weights, groups or callback.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes each row count as that many copies of itself.
+    pub fn with_weights(self, weights: &'a [f64]) -> Self {
+        Self { weights: Some(weights), ..self }
+    }
+
+    /// Says which group, such as a speaker, each row belongs to.
+    pub fn with_groups(self, groups: &'a Groups) -> Self {
+        Self { groups: Some(groups), ..self }
+    }
+
+    /// Sets the callback that long work reports to.
+    pub fn with_progress(self, progress: &'a ProgressFn<'a>) -> Self {
+        Self { progress: Some(progress), ..self }
+    }
+
+    /// The same callback without the weights and groups, for work on other rows.
+    pub fn progress_only(self) -> Self {
+        Self { progress: self.progress, ..Self::default() }
+    }
+
+    /// Runs `work` with the weights and groups of some `rows`, out of `row_count`, such as one fold's.
+    ///
+    /// Row numbers in an error of `work` are restated in terms of all the rows.
+    pub fn on_rows<T>(
+        &self,
+        rows: &[usize],
+        row_count: usize,
+        work: impl FnOnce(&Context<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let weights = self.weights(row_count)?.map(|weights| weights.select_rows(rows));
+        let groups = self.groups(row_count)?.map(|groups| groups.select_rows(rows));
+        let context = Context { weights: weights.as_deref(), groups: groups.as_ref(), progress: self.progress };
+        work(&context).map_err(|error| error.in_selection(rows))
+    }
+
+    /// The weights, if any, checked to be one for each of `rows` rows, none negative and not all zero.
+    pub fn weights(&self, rows: usize) -> Result<Option<&'a [f64]>> {
+        let Some(weights) = self.weights else { return Ok(None) };
+        Error::check_count("row weights", rows, weights.len())?;
+        if let Some(row) = weights.iter().position(|weight| !(0.0..=MAX_MAGNITUDE).contains(weight)) {
+            return Err(Error::row(row, format!("the weight {} is not between 0 and {MAX_MAGNITUDE:e}", weights[row])));
+        }
+        Error::check_at_least("rows with a weight above 0", 1, weights.iter().filter(|&&weight| weight > 0.0).count())?;
+        Ok(Some(weights))
+    }
+
+    /// The groups, if any, checked to cover `rows` rows.
+    pub fn groups(&self, rows: usize) -> Result<Option<&'a Groups>> {
+        self.groups
+            .map(|groups| Error::check_count("rows with a group", rows, groups.ids().len()).map(|()| groups))
+            .transpose()
+    }
+
+    /// Tells the callback how far `stage` has come, and fails with [`Error::Cancelled`] if it breaks.
+    pub fn report(&self, stage: &str, done: usize, total: usize) -> Result<()> {
+        match self.progress.map(|callback| callback(Progress { stage, done, total })) {
+            Some(ControlFlow::Break(())) => Err(Error::Cancelled),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Debug for Context<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context").field("weights", &self.weights).field("groups", &self.groups).finish_non_exhaustive()
+    }
+}

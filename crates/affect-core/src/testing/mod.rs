@@ -1,0 +1,39 @@
+//! Aids for testing estimators: one conformance suite, saved-model fixtures, and the corpora's location.
+//!
+//! These functions report a failure as tests do, by panicking.
+
+mod conformance;
+
+use std::path::{Path, PathBuf};
+
+pub use conformance::{blobs, check_classifier, check_matrix_classifier, check_matrix_transformer, check_model_file};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::ModelFile;
+
+/// The path of `relative` in the folder of corpora and oracles that the variable `AFFECT_DATA` names.
+pub fn data_path(relative: &str) -> PathBuf {
+    let root = std::env::var_os("AFFECT_DATA").expect("set AFFECT_DATA to the folder of corpora and oracles");
+    let path = Path::new(&root).join(relative);
+    assert!(path.exists(), "{} is missing; AFFECT_DATA must be an absolute path", path.display());
+    path
+}
+
+/// Loads the committed model at `path`, which every later release must still open.
+///
+/// If there is none yet, this saves the result of `fit` there and fails, so that the new file gets committed.
+pub fn fixture<M: ModelFile + Serialize + DeserializeOwned>(path: impl AsRef<Path>, fit: impl FnOnce() -> M) -> M {
+    let path = path.as_ref();
+    if !path.exists() {
+        std::fs::create_dir_all(path.parent().expect("a fixture lies in a folder")).expect("the folder can be made");
+        fit().save(path).expect("the fixture saves");
+        panic!("wrote the new fixture {}; commit it and run the test again", path.display());
+    }
+    M::load(path).expect("the fixture loads")
+}
+
+/// A model file around any `body` (header and payload), with the right length and checksum.
+pub fn seal(body: &[u8]) -> Vec<u8> {
+    crate::model_file::seal(body)
+}

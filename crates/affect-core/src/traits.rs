@@ -1,0 +1,54 @@
+use ndarray::Array2;
+
+use crate::{Classes, Context, Label, Result};
+
+/// Parameters that can be fitted to rows `X` and targets `Y`, which gives a model.
+///
+/// Unsupervised estimators have `Y = ()`, and an inherent `fit` that takes the rows alone.
+pub trait Fit<X: ?Sized, Y: ?Sized = ()> {
+    /// The fitted, immutable model.
+    type Model;
+
+    /// Fits a model, with the row weights, groups and progress callback of `context`.
+    fn fit_with(&self, x: &X, y: &Y, context: &Context<'_>) -> Result<Self::Model>;
+
+    /// Fits a model.
+    fn fit(&self, x: &X, y: &Y) -> Result<Self::Model> {
+        self.fit_with(x, y, &Context::new())
+    }
+}
+
+/// A model that turns rows into features.
+pub trait Transform<X: ?Sized> {
+    /// The features, one row for each row of the input.
+    type Output;
+
+    /// The features of each row of `x`.
+    fn transform(&self, x: &X) -> Result<Self::Output>;
+}
+
+/// A model that gives one answer for each row.
+pub trait Predict<X: ?Sized> {
+    /// A label, several labels, a number, or whatever else the model says of a row.
+    type Answer;
+
+    /// The answer for each row of `x`, in order.
+    fn predict(&self, x: &X) -> Result<Vec<Self::Answer>>;
+}
+
+/// A model that was fitted to labels.
+///
+/// This stands apart from [`Classify`] so that asking for the classes needs no input type.
+pub trait Labelled {
+    /// The user's own label type.
+    type Label: Label;
+
+    /// The classes seen in training, in sorted order.
+    fn classes(&self) -> &Classes<Self::Label>;
+}
+
+/// A model that scores each row against each class.
+pub trait Classify<X: ?Sized>: Labelled + Predict<X> {
+    /// Rows by classes, in the order of [`Labelled::classes`]; two classes give two columns. Higher is likelier.
+    fn scores(&self, x: &X) -> Result<Array2<f64>>;
+}

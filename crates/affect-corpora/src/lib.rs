@@ -1,0 +1,1 @@
+//! Readers for emotion corpora and for tables as people save them.

@@ -1,0 +1,1 @@
+//! Classification scores, cross-validation and significance tests.

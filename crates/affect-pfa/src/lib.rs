@@ -1,0 +1,1 @@
+//! Principal component analysis and principal feature analysis.

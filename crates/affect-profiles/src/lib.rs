@@ -1,0 +1,1 @@
+//! Emotion and cluster profiles, and Gaussian naive Bayes.

@@ -1,0 +1,1 @@
+//! Emotion in speech and facial motion: train, adapt to a speaker, follow live audio.

@@ -1,0 +1,1 @@
+//! Fast linear and kernel support vector machines in pure Rust.

@@ -1,0 +1,1 @@
+//! Emotion recognition in short text with word clusters over WordNet.

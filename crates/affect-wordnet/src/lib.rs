@@ -1,0 +1,1 @@
+//! WordNet with lemmas, information content and word similarity, data included.
