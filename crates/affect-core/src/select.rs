@@ -43,15 +43,15 @@ select_from_list!([T]);
 select_from_list!(Vec<T>);
 select_from_list!([T; N], N);
 
-impl<S: Data<Elem = f64>> Select for ArrayBase<S, Ix2> {
-    type Batch = Array2<f64>;
-    type Owned = Array2<f64>;
+impl<T: Clone, S: Data<Elem = T>> Select for ArrayBase<S, Ix2> {
+    type Batch = Array2<T>;
+    type Owned = Array2<T>;
 
     fn row_count(&self) -> usize {
         self.nrows()
     }
 
-    fn select_rows(&self, rows: &[usize]) -> Array2<f64> {
+    fn select_rows(&self, rows: &[usize]) -> Array2<T> {
         self.select(Axis(0), rows)
     }
 }

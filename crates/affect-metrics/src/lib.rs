@@ -1,1 +1,27 @@
-//! Classification scores, cross-validation and significance tests.
+#![doc = include_str!("../README.md")]
+
+mod bootstrap;
+mod calibration;
+mod confusion;
+mod correlation;
+mod cross_validation;
+mod folds;
+mod grid_search;
+mod k_fold;
+mod mcnemar;
+mod multi_label;
+mod scores;
+
+pub use affect_core::{Context, Error, Groups, Pipeline, Result, ndarray, prelude};
+
+pub use bootstrap::{Bootstrap, Interval};
+pub use calibration::calibration_error;
+pub use confusion::ConfusionMatrix;
+pub use correlation::pearson;
+pub use cross_validation::{cross_validate, cross_validate_with};
+pub use folds::{Folds, Split};
+pub use grid_search::{GridSearch, GridSearchModel, Metric};
+pub use k_fold::KFold;
+pub use mcnemar::{McNemar, mcnemar};
+pub use multi_label::MultiLabelScores;
+pub use scores::Scores;
