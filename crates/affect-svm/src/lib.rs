@@ -1,1 +1,16 @@
-//! Fast linear and kernel support vector machines in pure Rust.
+#![doc = include_str!("../README.md")]
+
+mod kernel;
+pub mod limits;
+mod linear;
+mod multiclass;
+mod problem;
+
+pub use affect_core::{Context, Error, Groups, InstructionSet, Pipeline, Result, Scaler, SparseRows, ndarray, prelude};
+
+pub use kernel::{Kernel, KernelSvm, KernelSvmModel};
+pub use linear::{
+    Hyperplanes, LinearSvm, LinearSvmModel, LinearSvr, LinearSvrModel, Loss, MultiLabelSvm, MultiLabelSvmModel,
+    MultiTargetSvr, MultiTargetSvrModel,
+};
+pub use multiclass::{ClassWeights, Multiclass};

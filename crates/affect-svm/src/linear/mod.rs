@@ -1,0 +1,15 @@
+//! Linear machines, all trained by dual coordinate descent (Hsieh et al. 2008; Ho and Lin 2012 for regression).
+
+mod classifier;
+mod descent;
+mod hyperplanes;
+mod multi_label;
+mod objective;
+mod regression;
+mod solver;
+
+pub use classifier::{LinearSvm, LinearSvmModel};
+pub use hyperplanes::Hyperplanes;
+pub use multi_label::{MultiLabelSvm, MultiLabelSvmModel};
+pub use objective::Loss;
+pub use regression::{LinearSvr, LinearSvrModel, MultiTargetSvr, MultiTargetSvrModel};

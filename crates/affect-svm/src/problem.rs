@@ -1,0 +1,98 @@
+//! What the solvers are handed: several problems over the rows of one matrix.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use affect_core::limits::{MAX_CLASSES, MAX_MAGNITUDE};
+use affect_core::ndarray::Array2;
+use affect_core::{Context, Error, Result};
+
+/// One row's term in the objective of one problem.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Term {
+    pub row: usize,
+    /// The side of the row, as 1 or -1, or in regression the value to predict.
+    pub target: f64,
+    /// What multiplies the row's loss: C times its row and class weights. Always above 0.
+    pub cost: f64,
+}
+
+impl Term {
+    /// The term of a row, or none if it costs so little that single precision cannot tell it from nothing.
+    pub fn new(row: usize, target: f64, cost: f64) -> Option<Self> {
+        (cost >= 1e-30).then_some(Self { row, target, cost })
+    }
+}
+
+/// Binary or regression problems that share a matrix. Their terms are made on demand, so few are held at once.
+pub(crate) trait Problems: Sync {
+    /// How many problems there are.
+    fn count(&self) -> usize;
+
+    /// The terms of one problem, in row order.
+    fn terms(&self, problem: usize) -> Vec<Term>;
+
+    /// Whether all the problems have the same rows, so that one pass can serve them together.
+    fn share_rows(&self) -> bool {
+        true
+    }
+}
+
+/// C times the weight of each of `rows` rows.
+pub(crate) fn row_costs(c: f64, rows: usize, context: &Context<'_>) -> Result<Vec<f64>> {
+    check_scale("c", c)?;
+    Ok(context
+        .weights(rows)?
+        .map_or_else(|| vec![c; rows], |weights| weights.iter().map(|weight| c * weight).collect()))
+}
+
+/// Checks a parameter that multiplies the data.
+pub(crate) fn check_scale(name: &'static str, value: f64) -> Result<()> {
+    if (1.0 / MAX_MAGNITUDE..=MAX_MAGNITUDE).contains(&value) {
+        Ok(())
+    } else {
+        Err(Error::parameter(name, format!("between {:e} and {MAX_MAGNITUDE:e}", 1.0 / MAX_MAGNITUDE), value))
+    }
+}
+
+/// Counts the problems that threads have solved, for the progress callback.
+pub(crate) struct Tally<'a> {
+    context: &'a Context<'a>,
+    solved: AtomicUsize,
+    total: usize,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(context: &'a Context<'a>, total: usize) -> Self {
+        Self { context, solved: AtomicUsize::new(0), total }
+    }
+
+    /// Reports that `problems` more are solved.
+    pub fn add(&self, problems: usize) -> Result<()> {
+        let solved = self.solved.fetch_add(problems, Ordering::Relaxed) + problems;
+        self.context.report("training SVMs", solved, self.total)
+    }
+
+    /// Gives the callback a chance to cancel in the middle of a problem.
+    pub fn poll(&self) -> Result<()> {
+        self.add(0)
+    }
+}
+
+/// Each column of `decision_values` over the length of its problem's weights, or 0 where there is no hyperplane.
+pub(crate) fn distances(mut decision_values: Array2<f64>, norms: &[f64]) -> Array2<f64> {
+    for (mut values, &norm) in decision_values.columns_mut().into_iter().zip(norms) {
+        values.mapv_inplace(|value| if norm > 1e-100 { value / norm } else { 0.0 });
+    }
+    decision_values
+}
+
+/// The length that all of `rows` share, as rows of labels or targets must.
+pub(crate) fn common_length<T>(what: &'static str, rows: &[impl AsRef<[T]>]) -> Result<usize> {
+    let length = rows.first().map_or(0, |row| row.as_ref().len());
+    Error::check_at_least(what, 1, length)?;
+    Error::check_at_most(what, MAX_CLASSES, length)?;
+    for (index, row) in rows.iter().enumerate() {
+        Error::check_count(what, length, row.as_ref().len()).map_err(|error| Error::row(index, error))?;
+    }
+    Ok(length)
+}
