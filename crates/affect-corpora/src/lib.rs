@@ -1,1 +1,23 @@
-//! Readers for emotion corpora and for tables as people save them.
+#![doc = include_str!("../README.md")]
+
+mod columns;
+mod corpus;
+mod error;
+mod features;
+pub mod limits;
+mod lines;
+mod names;
+mod open_face;
+mod recordings;
+mod table;
+mod texts;
+
+pub use affect_core::ndarray;
+
+pub use columns::Columns;
+pub use corpus::{Corpus, Splits, emodb, goemotions, iemocap, ravdess, semeval, tweeteval, xed};
+pub use error::{Error, Result};
+pub use features::{FeatureTable, LabelledFeatures};
+pub use open_face::OpenFace;
+pub use recordings::{LabelledRecordings, Recordings};
+pub use texts::{LabelledTexts, ScoredTexts, TextRow, Texts};

@@ -1,0 +1,62 @@
+/// The names of the columns to read. Each is by default the name of its setter; case and outer spaces are ignored.
+///
+/// ```
+/// use affect_corpora::{Columns, LabelledTexts};
+///
+/// let columns = Columns::new().text("Comment").label("Feeling");
+/// let survey = LabelledTexts::read("tests/data/survey.csv", &columns)?;
+/// assert_eq!(survey.labels, ["joy", "anger", "joy"]);
+/// # Ok::<(), affect_corpora::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Columns {
+    pub(crate) text: String,
+    pub(crate) label: String,
+    pub(crate) path: String,
+    pub(crate) id: String,
+    /// A name that was chosen, which unlike the default must be there.
+    pub(crate) speaker: Option<String>,
+}
+
+impl Default for Columns {
+    fn default() -> Self {
+        Self { text: "text".into(), label: "label".into(), path: "path".into(), id: "id".into(), speaker: None }
+    }
+}
+
+impl Columns {
+    /// The default names.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The column of texts.
+    pub fn text(self, name: impl Into<String>) -> Self {
+        Self { text: name.into(), ..self }
+    }
+
+    /// The column of labels.
+    pub fn label(self, name: impl Into<String>) -> Self {
+        Self { label: name.into(), ..self }
+    }
+
+    /// The column of a recording list that holds the audio files' paths.
+    pub fn path(self, name: impl Into<String>) -> Self {
+        Self { path: name.into(), ..self }
+    }
+
+    /// The column that names the rows of a feature table.
+    pub fn id(self, name: impl Into<String>) -> Self {
+        Self { id: name.into(), ..self }
+    }
+
+    /// The column of speakers. A recording list may lack the default one, but not one that is named here.
+    pub fn speaker(self, name: impl Into<String>) -> Self {
+        Self { speaker: Some(name.into()), ..self }
+    }
+
+    pub(crate) fn speaker_name(&self) -> &str {
+        self.speaker.as_deref().unwrap_or("speaker")
+    }
+}

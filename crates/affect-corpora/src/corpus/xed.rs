@@ -1,0 +1,41 @@
+//! The English part of XED (Öhman et al., 2020): lines of film subtitles, each with one or more of Plutchik's eight
+//! emotions, or neutral.
+
+use std::path::Path;
+
+use super::{Folder, indicators};
+use crate::lines::Lines;
+use crate::{Corpus, Result, ScoredTexts};
+
+/// The labels, in the order of their numbers.
+pub const LABELS: [&str; 9] =
+    ["anger", "anticipation", "disgust", "fear", "joy", "sadness", "surprise", "trust", "neutral"];
+
+/// Reads `en-annotated.tsv` and then `neu_en.txt`, in or below `folder`, with 0 or 1 for each of the [`LABELS`].
+///
+/// ```no_run
+/// let subtitles = affect_corpora::xed::read("XED/AnnotatedData")?.single_label();
+/// # Ok::<(), affect_corpora::Error>(())
+/// ```
+pub fn read(folder: impl AsRef<Path>) -> Result<ScoredTexts> {
+    let folder = Folder::list(Corpus::Xed, folder.as_ref())?;
+    let mut subtitles = ScoredTexts::new(&LABELS);
+    append(&mut subtitles, folder.file("en-annotated.tsv")?, |line| line.rsplit_once('\t'))?;
+    append(&mut subtitles, folder.file("neu_en.txt")?, |line| {
+        line.split_once('\t').map(|(label, text)| (text, label))
+    })?;
+    Ok(subtitles)
+}
+
+/// Adds the lines of a file, each of which `split` turns into its text and its labels.
+fn append(subtitles: &mut ScoredTexts, path: &Path, split: fn(&str) -> Option<(&str, &str)>) -> Result<()> {
+    let mut lines = Lines::open(path)?;
+    while let Some(line) = lines.next_filled()? {
+        let fields = split(&line.text);
+        let (text, labels) =
+            fields.ok_or_else(|| lines.error(line.number, "no tab between the text and its labels"))?;
+        let scores = indicators(labels, 1, LABELS.len()).map_err(|cause| lines.error(line.number, cause))?;
+        subtitles.push(text, &scores, line.number);
+    }
+    Ok(())
+}
