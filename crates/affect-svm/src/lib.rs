@@ -1,13 +1,18 @@
 #![doc = include_str!("../README.md")]
 
+mod calibration;
 mod kernel;
 pub mod limits;
 mod linear;
 mod multiclass;
+mod newton;
 mod problem;
 
 pub use affect_core::{Context, Error, Groups, InstructionSet, Pipeline, Result, Scaler, SparseRows, ndarray, prelude};
 
+pub use calibration::{
+    Calibrated, CalibratedModel, SigmoidCalibrator, SigmoidCalibratorModel, SoftmaxCalibrator, SoftmaxCalibratorModel,
+};
 pub use kernel::{Kernel, KernelSvm, KernelSvmModel};
 pub use linear::{
     Hyperplanes, LinearSvm, LinearSvmModel, LinearSvr, LinearSvrModel, Loss, MultiLabelSvm, MultiLabelSvmModel,

@@ -1,5 +1,5 @@
 use affect_core::testing::check_matrix_classifier;
-use affect_svm::{Kernel, KernelSvm, LinearSvm, Loss, Multiclass};
+use affect_svm::{Calibrated, Kernel, KernelSvm, LinearSvm, Loss, Multiclass};
 
 #[test]
 fn linear_svms_conform() {
@@ -17,4 +17,10 @@ fn kernel_svms_conform() {
             check_matrix_classifier(&KernelSvm::new().multiclass(multiclass).kernel(kernel));
         }
     }
+}
+
+#[test]
+fn calibrated_svms_conform() {
+    check_matrix_classifier(&Calibrated::new(LinearSvm::new()));
+    check_matrix_classifier(&Calibrated::new(KernelSvm::new().multiclass(Multiclass::OneVsOne)).offsets(false));
 }
