@@ -41,15 +41,16 @@ pub(super) fn read_row(lines: &mut Lines, first: Line, dialect: Dialect, width: 
     }
     let (closes, tabs) = (ending == Ending::Complete, dialect.separator == Some('\t'));
     // Two stray quotes also make a quoted cell, out of all the rows between them.
+    let filled_lines = further.iter().filter(|line| !line.is_blank()).count();
     let swallows_rows = width > 1
-        && further.len() >= if tabs { 1 } else { 2 }
+        && filled_lines >= if tabs { 1 } else { 2 }
         && further.iter().chain([&first]).all(|line| line.is_blank() || dialect.looks_like_row(line, width));
     if closes && !swallows_rows {
         return Ok(row);
     }
     // Tab-separated and one-column files are often written with no quoting at all.
     let may_be_raw = tabs || dialect.separator.is_none();
-    let is_ambiguous = closes && further.len() == 1;
+    let is_ambiguous = closes && filled_lines == 1;
     if may_be_raw && !is_ambiguous && dialect.looks_like_row(&first, width) {
         further.into_iter().rev().for_each(|line| lines.put_back(line));
         return Ok(dialect.whole_row(&first));
