@@ -1,1 +1,24 @@
-//! Exact agglomerative clustering under the generalized likelihood ratio.
+#![doc = include_str!("../README.md")]
+
+mod agglomerative;
+mod cluster;
+mod dendrogram;
+mod glr;
+mod linkage;
+mod model;
+mod scatter;
+mod search;
+mod stop;
+mod triangle;
+mod units;
+
+pub use affect_core::{Context, Error, Groups, InstructionSet, Result, ndarray, prelude};
+
+pub use agglomerative::{Agglomerative, MAX_LEAVES};
+pub use cluster::Cluster;
+pub use dendrogram::{Dendrogram, Merge};
+pub use linkage::{Linkage, Ward};
+pub use model::AgglomerativeModel;
+pub use scatter::Covariance;
+pub use stop::Stop;
+pub use units::MAX_SPREAD;
