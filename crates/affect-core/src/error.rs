@@ -1,4 +1,5 @@
 use std::fmt::Display;
+use std::ops::{Deref, RangeInclusive};
 use std::path::PathBuf;
 
 use crate::FileFault;
@@ -100,12 +101,20 @@ impl Error {
     /// Fails with [`Error::Invalid`] unless all `values`, which `what` names, are finite.
     pub fn check_finite<T: Copy + Into<f64>>(
         what: &str,
-        values: impl IntoIterator<Item = impl std::ops::Deref<Target = T>>,
+        values: impl IntoIterator<Item = impl Deref<Target = T>>,
     ) -> Result<()> {
-        if values.into_iter().all(|value| (*value).into().is_finite()) {
-            Ok(())
-        } else {
-            Err(Self::Invalid(format!("the {what} hold a number that is not finite")))
+        Self::check_within(what, f64::MIN..=f64::MAX, values)
+    }
+
+    /// Fails with [`Error::Invalid`] unless all `values`, which `what` names, lie in `range`.
+    pub fn check_within<T: Copy + Into<f64>>(
+        what: &str,
+        range: RangeInclusive<f64>,
+        values: impl IntoIterator<Item = impl Deref<Target = T>>,
+    ) -> Result<()> {
+        match values.into_iter().map(|value| (*value).into()).find(|value| !range.contains(value)) {
+            Some(value) => Err(Self::Invalid(format!("the {what} hold {value:e}, which is out of range"))),
+            None => Ok(()),
         }
     }
 }

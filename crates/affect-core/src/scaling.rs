@@ -1,7 +1,11 @@
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, Zip};
 use serde::{Deserialize, Serialize};
 
+use crate::limits::MAX_MAGNITUDE;
 use crate::{Context, Error, Fit, Groups, ModelFile, Result, Rows, Transform};
+
+/// Dividing by less than this could overflow.
+const MIN_DEVIATION: f64 = 1e-150;
 
 /// Z-normalisation: each column less its training mean, over its population deviation.
 ///
@@ -63,7 +67,7 @@ impl ScalerModel {
         // A spread of a few units in the last place is rounding, which scaling would blow up into a signal.
         let deviations = Zip::from(&squares).and(&means).map_collect(|squares, mean| {
             let deviation = (squares / rows).sqrt();
-            if deviation > 4.0 * f64::EPSILON * mean.abs() { deviation } else { 0.0 }
+            if deviation > MIN_DEVIATION.max(4.0 * f64::EPSILON * mean.abs()) { deviation } else { 0.0 }
         });
         Self { means, deviations }
     }
@@ -92,7 +96,8 @@ impl ModelFile for ScalerModel {
     fn validate(&self) -> Result<()> {
         Error::check_at_least("columns", 1, self.means.len())?;
         Error::check_count("deviations", self.means.len(), self.deviations.len())?;
-        Error::check_finite("means and deviations", self.means.iter().chain(&self.deviations))
+        Error::check_within("means", -MAX_MAGNITUDE..=MAX_MAGNITUDE, &self.means)?;
+        Error::check_within("deviations", MIN_DEVIATION..=f64::MAX, self.deviations.iter().filter(|&&d| d != 0.0))
     }
 }
 
