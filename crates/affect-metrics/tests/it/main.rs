@@ -1,0 +1,6 @@
+//! Tests of the public API. Decimal constants come from scikit-learn and SciPy.
+
+mod cross_validation;
+mod folds;
+mod scores;
+mod significance;
