@@ -1,0 +1,3 @@
+//! Runs the example programs as a user would. `cargo test` builds them first.
+
+mod harness;
