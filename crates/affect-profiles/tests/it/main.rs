@@ -1,0 +1,5 @@
+//! Tests of the public API.
+
+mod naive_bayes;
+mod oracle;
+mod protocol;
