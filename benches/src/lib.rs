@@ -1,1 +1,4 @@
-//! Inputs that the benchmarks share.
+//! What the `kernel` program and the criterion benches share.
+
+pub mod npy;
+pub mod points;

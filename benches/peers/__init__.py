@@ -1,0 +1,1 @@
+"""Times our kernels beside the fastest peers. `benches/compare` runs this package."""

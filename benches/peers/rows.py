@@ -1,0 +1,105 @@
+"""What an area reports. Each kind of row has a Markdown table of its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from peers.bench import Run
+
+
+@dataclass(frozen=True)
+class Speed:
+    """Seconds on one thread. `must` and `aim` are the peer's time over ours."""
+
+    TITLE: ClassVar = "One thread, beside the peer"
+    HEADER: ClassVar = ("Work", "Peer", "Its time", "Ours", "Speed-up", "Portable path", "Must reach", "Aim")
+
+    work: str
+    peer: str
+    peer_seconds: float
+    seconds: float
+    portable_seconds: float | None = None
+    must: float | None = None
+    aim: float | None = None
+
+    def met(self) -> bool:
+        return self.must is None or self.peer_seconds / self.seconds >= self.must
+
+    def cells(self) -> Sequence[str]:
+        gain = self.peer_seconds / self.seconds
+        portable = times(self.peer_seconds / self.portable_seconds) if self.portable_seconds else ""
+        goals = (verdict(f"{goal:,g}×", gain >= goal) if goal else "" for goal in (self.must, self.aim))
+        return self.work, self.peer, duration(self.peer_seconds), duration(self.seconds), times(gain), portable, *goals
+
+
+@dataclass(frozen=True)
+class Threads:
+    """Seconds on one thread and on two, once the outputs are known to be the same."""
+
+    TITLE: ClassVar = "Two threads, with the same output"
+    HEADER: ClassVar = ("Work", "One thread", "Two threads", "Speed-up", "Must reach")
+    MUST: ClassVar = 1.6
+
+    work: str
+    one: float
+    two: float
+
+    def met(self) -> bool:
+        return self.one / self.two >= self.MUST
+
+    def cells(self) -> Sequence[str]:
+        gain = times(self.one / self.two)
+        return self.work, duration(self.one), duration(self.two), gain, verdict(f"{self.MUST}×", self.met())
+
+
+@dataclass(frozen=True)
+class Growth:
+    """Time and peak memory at the usual size, which `work` names, and at ten times that."""
+
+    TITLE: ClassVar = "Ten times the size, on one thread"
+    HEADER: ClassVar = ("Work at the usual size", "Time", "Memory", "Time at 10×", "Memory at 10×", "Must stay under")
+
+    work: str
+    usual: Run
+    tenfold: Run
+    limit_megabytes: float | None = None
+
+    def met(self) -> bool:
+        return self.limit_megabytes is None or self.tenfold.megabytes < self.limit_megabytes
+
+    def cells(self) -> Sequence[str]:
+        runs = (self.usual, self.tenfold)
+        figures = (cell for run in runs for cell in (duration(run.seconds), f"{run.megabytes:,.0f} MB"))
+        limit = verdict(f"{self.limit_megabytes:,g} MB", self.met()) if self.limit_megabytes else ""
+        return self.work, *figures, limit
+
+
+Row = Speed | Threads | Growth
+
+
+def markdown(rows: Sequence[Row]) -> str:
+    """A heading and a table for each kind of row that there is."""
+    sections = []
+    for kind in (Speed, Threads, Growth):
+        if body := [row.cells() for row in rows if isinstance(row, kind)]:
+            lines = (f"| {' | '.join(cells)} |" for cells in (kind.HEADER, ["---"] * len(kind.HEADER), *body))
+            sections.append(f"### {kind.TITLE}\n\n" + "\n".join(lines))
+    return "\n\n".join(sections)
+
+
+def three_figures(value: float) -> str:
+    return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
+
+
+def duration(seconds: float) -> str:
+    units = ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"))
+    scale, unit = next((unit for unit in units if seconds >= unit[0]), (1e-9, "ns"))
+    return f"{three_figures(seconds / scale)} {unit}"
+
+
+def times(ratio: float) -> str:
+    return f"{three_figures(ratio)}×"
+
+
+def verdict(goal: str, met: bool) -> str:
+    return f"{goal}: {'met' if met else '**not met**'}"

@@ -1,0 +1,71 @@
+//! Runs one kernel through the public API, so that a peer can be timed on the same file.
+
+#![expect(clippy::print_stdout, clippy::print_stderr, reason = "this is a program")]
+
+mod cross_validate;
+mod glr;
+
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use affect_core::InstructionSet;
+use anyhow::Result;
+use clap::{Parser, Subcommand, ValueEnum};
+
+/// Runs one kernel on a file. The last line of output is the seconds of computation, without reading and writing.
+#[derive(Parser)]
+#[command(name = "kernel")]
+struct Arguments {
+    /// The widest vector instructions to use
+    #[arg(long, global = true, default_value = "best")]
+    instruction_set: Instructions,
+    #[command(subcommand)]
+    kernel: Kernel,
+}
+
+#[derive(Subcommand)]
+enum Kernel {
+    CrossValidate(cross_validate::Arguments),
+    Glr(glr::Arguments),
+}
+
+impl Kernel {
+    fn run(self, instruction_set: InstructionSet) -> Result<Duration> {
+        match self {
+            Self::CrossValidate(arguments) => arguments.run(instruction_set),
+            Self::Glr(arguments) => arguments.run(instruction_set),
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Instructions {
+    Best,
+    Avx2,
+    Portable,
+}
+
+/// The result of `work`, and how long it took.
+fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let start = Instant::now();
+    (work(), start.elapsed())
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let instruction_set = match arguments.instruction_set {
+        Instructions::Best => InstructionSet::Best,
+        Instructions::Avx2 => InstructionSet::Avx2,
+        Instructions::Portable => InstructionSet::Portable,
+    };
+    match arguments.kernel.run(instruction_set) {
+        Ok(elapsed) => {
+            println!("{:.9}", elapsed.as_secs_f64());
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
