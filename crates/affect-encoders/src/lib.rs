@@ -1,1 +1,19 @@
-//! Pretrained sentence and speech encoders as features, on a CPU in pure Rust.
+#![doc = include_str!("../README.md")]
+
+mod batches;
+mod error;
+mod files;
+mod kernels;
+mod record;
+mod speech;
+#[cfg(feature = "testing")]
+pub mod testing;
+mod text;
+mod transformer;
+
+pub use affect_core::{Context, InstructionSet, Progress, ndarray, prelude};
+
+pub use error::{Error, Result};
+pub use record::{EncoderRecord, Source};
+pub use speech::SpeechEncoder;
+pub use text::TextEncoder;

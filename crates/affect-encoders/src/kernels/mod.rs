@@ -1,0 +1,13 @@
+//! The vectorised arithmetic of a transformer.
+//!
+//! Every kernel computes a row by the same operations in the same order, whatever rows lie around it. That is why
+//! features do not depend on the batch or the thread count.
+
+mod product;
+mod rowwise;
+
+pub(crate) use product::{Panels, Strided, add_product};
+pub(crate) use rowwise::{gelu, layer_norm, softmax};
+
+/// The numbers in a vector: one cache line, and one to four registers.
+pub(crate) const LANES: usize = 16;

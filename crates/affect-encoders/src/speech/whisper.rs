@@ -1,0 +1,161 @@
+use std::num::NonZeroUsize;
+
+use fearless_simd::Level;
+use serde::Deserialize;
+
+use super::log_mel::{FRAME, HOP, LogMel};
+use crate::Result;
+use crate::batches::add_rows;
+use crate::files::{Files, Weights};
+use crate::kernels::{Strided, gelu};
+use crate::record::Fingerprint;
+use crate::transformer::{Batch, Layer, LayerNames, LayerNorm, Linear, Shape, Workspace};
+
+const NAMES: LayerNames = LayerNames {
+    stack: "layers",
+    query: "self_attn.q_proj",
+    key: "self_attn.k_proj",
+    value: "self_attn.v_proj",
+    attention_output: "self_attn.out_proj",
+    attention_norm: "self_attn_layer_norm",
+    expand: "fc1",
+    contract: "fc2",
+    feed_forward_norm: "final_layer_norm",
+};
+
+/// The second convolution halves the frame rate, so a position spans 20 ms.
+const FRAMES_PER_POSITION: usize = 2;
+
+#[derive(Deserialize)]
+struct Config {
+    d_model: NonZeroUsize,
+    encoder_ffn_dim: NonZeroUsize,
+    encoder_attention_heads: NonZeroUsize,
+    encoder_layers: usize,
+    num_mel_bins: NonZeroUsize,
+    max_source_positions: usize,
+    activation_function: String,
+}
+
+/// Whisper's encoder: a spectrogram, two convolutions, and transformer layers.
+pub(super) struct Whisper {
+    width: usize,
+    log_mel: LogMel,
+    convolutions: [Convolution; 2],
+    positions: Vec<f32>,
+    layers: Vec<Layer>,
+    final_norm: LayerNorm,
+}
+
+impl Whisper {
+    pub(super) fn load(files: &Files<'_>) -> Result<(Self, Fingerprint)> {
+        files.require("type", &files.model_type()?, "whisper")?;
+        let config: Config = files.config()?;
+        files.require("activation", &config.activation_function, "gelu")?;
+        // A window is at least half the longest, and must hold a frame.
+        if config.max_source_positions < (2 * FRAME).div_ceil(FRAMES_PER_POSITION * HOP) {
+            return Err(files.unsupported(format!("it reads only {} positions at once", config.max_source_positions)));
+        }
+        let shape = Shape {
+            width: config.d_model.get(),
+            inner_width: config.encoder_ffn_dim.get(),
+            heads: config.encoder_attention_heads.get(),
+            layers: config.encoder_layers,
+            epsilon: 1e-5,
+            norm_first: true,
+        };
+        let (width, bands) = (shape.width, config.num_mel_bins.get());
+        let mut weights = files.weights("conv1.weight")?;
+        let whisper = Self {
+            width,
+            convolutions: [
+                Convolution::load(&mut weights, "conv1", bands, width, 1)?,
+                Convolution::load(&mut weights, "conv2", width, width, FRAMES_PER_POSITION)?,
+            ],
+            // By now the weights have confirmed the number of bands.
+            log_mel: LogMel::new(bands),
+            positions: weights.read("embed_positions.weight", &[config.max_source_positions, width])?,
+            layers: Layer::load_all(&mut weights, &NAMES, shape)?,
+            final_norm: LayerNorm::load(&mut weights, "layer_norm", width, shape.epsilon)?,
+        };
+        Ok((whisper, weights.fingerprint))
+    }
+
+    pub(super) fn pooled_layers(&self) -> usize {
+        self.layers.len() + 1
+    }
+
+    pub(super) fn dimension(&self) -> usize {
+        self.pooled_layers() * self.width
+    }
+
+    /// The longest window: 30 s in every published model.
+    pub(super) fn max_samples(&self) -> usize {
+        self.positions.len() / self.width * FRAMES_PER_POSITION * HOP
+    }
+
+    /// The positions in a window of this many samples.
+    pub(super) fn positions(samples: usize) -> usize {
+        (samples / HOP).div_ceil(FRAMES_PER_POSITION)
+    }
+
+    /// Adds each window's states, summed over time, to its row of `sums`: one block for the input of each layer,
+    /// and one for the normalised output of the last. These are the `hidden_states` of the reference implementation.
+    pub(super) fn sum_states(
+        &self,
+        level: Level,
+        windows: &[&[f32]],
+        lengths: &[usize],
+        sums: &mut [f64],
+        workspace: &mut Workspace,
+    ) {
+        let mut batch = Batch { states: Vec::new(), lengths, level };
+        for window in windows {
+            let [first, second] = &self.convolutions;
+            let states = second.apply(level, &first.apply(level, &self.log_mel.apply(level, window)));
+            batch.states.extend(states.iter().zip(&self.positions).map(|(state, position)| state + position));
+        }
+        let mut add_block = |batch: &Batch<'_>, block: usize| {
+            for (states, row) in batch.sequences(self.width).zip(sums.chunks_exact_mut(self.dimension())) {
+                add_rows(states, &mut row[block * self.width..][..self.width]);
+            }
+        };
+        for (index, layer) in self.layers.iter().enumerate() {
+            add_block(&batch, index);
+            layer.apply(&mut batch, None, workspace);
+        }
+        self.final_norm.apply(level, &mut batch.states);
+        add_block(&batch, self.layers.len());
+    }
+}
+
+/// A convolution over three frames, with a frame of zeros at each end, and its activation.
+struct Convolution {
+    taps: Linear,
+    channels: usize,
+    step: usize,
+}
+
+impl Convolution {
+    const TAPS: usize = 3;
+
+    fn load(weights: &mut Weights, name: &str, channels: usize, outputs: usize, step: usize) -> Result<Self> {
+        let by_channel = weights.read(&format!("{name}.weight"), &[outputs, channels, Self::TAPS])?;
+        // In this order an output's weights line up with three frames as they lie in memory.
+        let by_tap: Vec<f32> = by_channel
+            .chunks_exact(channels * Self::TAPS)
+            .flat_map(|output| (0..Self::TAPS).flat_map(|tap| output[tap..].iter().step_by(Self::TAPS).copied()))
+            .collect();
+        Ok(Self { taps: Linear::new(&by_tap, weights.read(&format!("{name}.bias"), &[outputs])?), channels, step })
+    }
+
+    fn apply(&self, level: Level, frames: &[f32]) -> Vec<f32> {
+        let zeros = vec![0.0; self.channels];
+        let padded = [&zeros, frames, &zeros].concat();
+        let rows = (frames.len() / self.channels).div_ceil(self.step);
+        let mut output = Vec::new();
+        self.taps.apply(level, Strided { values: &padded, stride: self.step * self.channels, rows }, &mut output);
+        gelu(level, &mut output);
+        output
+    }
+}
