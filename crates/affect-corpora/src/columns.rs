@@ -15,17 +15,25 @@ pub struct Columns {
     pub(crate) label: String,
     pub(crate) path: String,
     pub(crate) id: String,
-    /// A name that was chosen, which unlike the default must be there.
-    pub(crate) speaker: Option<String>,
+    pub(crate) speaker: String,
 }
 
 impl Default for Columns {
     fn default() -> Self {
-        Self { text: "text".into(), label: "label".into(), path: "path".into(), id: "id".into(), speaker: None }
+        Self {
+            text: "text".into(),
+            label: Self::LABEL.into(),
+            path: "path".into(),
+            id: "id".into(),
+            speaker: Self::SPEAKER.into(),
+        }
     }
 }
 
 impl Columns {
+    pub(crate) const LABEL: &str = "label";
+    pub(crate) const SPEAKER: &str = "speaker";
+
     /// The default names.
     pub fn new() -> Self {
         Self::default()
@@ -51,12 +59,8 @@ impl Columns {
         Self { id: name.into(), ..self }
     }
 
-    /// The column of speakers. A recording list may lack the default one, but not one that is named here.
+    /// The column of speakers. A recording list may lack the default one, but not one of another name.
     pub fn speaker(self, name: impl Into<String>) -> Self {
-        Self { speaker: Some(name.into()), ..self }
-    }
-
-    pub(crate) fn speaker_name(&self) -> &str {
-        self.speaker.as_deref().unwrap_or("speaker")
+        Self { speaker: name.into(), ..self }
     }
 }

@@ -46,8 +46,8 @@ pub struct LabelledFeatures {
 impl LabelledFeatures {
     /// Reads a table with the columns `id`, `speaker`, `label` and the features.
     pub fn read(path: impl AsRef<Path>, columns: &Columns) -> Result<Self> {
-        let mut table = Table::open(path.as_ref(), &[&columns.id, columns.speaker_name(), &columns.label])?;
-        let (speaker, label) = (table.column(columns.speaker_name())?, table.column(&columns.label)?);
+        let mut table = Table::open(path.as_ref(), &[&columns.id, &columns.speaker, &columns.label])?;
+        let (speaker, label) = (table.column(&columns.speaker)?, table.column(&columns.label)?);
         let (mut speakers, mut labels) = (Vec::new(), Vec::new());
         let features = FeatureTable::from_table(table, columns, &mut |table, row| {
             speakers.push(table.filled(row, speaker)?.to_owned());
@@ -174,7 +174,7 @@ struct Candidate {
 impl Candidate {
     /// The columns with no other role, sorted by name, with `f2` before `f10`.
     fn all(table: &mut Table, columns: &Columns) -> Result<Vec<Self>> {
-        let roles = [&columns.id, &columns.label, columns.speaker_name()].map(names::key);
+        let roles = [&columns.id, &columns.label, &columns.speaker].map(|name| names::key(name));
         // pandas writes its row index with no name, and calls that "Unnamed: 0" when it reads it back.
         let is_index = |key: &str| key.is_empty() || key.starts_with("unnamed: ");
         let mut keys: Vec<_> = table.all_names()?.iter().map(|name| names::key(name)).collect();

@@ -40,67 +40,77 @@ impl LabelledRecordings {
     /// Labels and speakers that differ only in case or outer spaces get their commonest spelling. Either every row
     /// names its speaker or none does, as folds could not otherwise keep speakers apart.
     pub fn read(path: impl AsRef<Path>, columns: &Columns) -> Result<Self> {
-        let mut list = List::open(path.as_ref(), columns, Some(&columns.label))?;
-        let (Recordings { paths, speakers }, labels) = list.read()?;
-        list.table.check_rows(paths.len())?;
-        if let Some(line) = list.first_without_speaker
+        let List { table, recordings, labels, lines } = List::read(path.as_ref(), columns, Labels::Required)?;
+        let Recordings { paths, speakers } = recordings;
+        table.check_rows(paths.len())?;
+        if let Some(row) = speakers.iter().position(Option::is_none)
             && speakers.iter().any(Option::is_some)
         {
-            return Err(list.table.error(line, "the speaker is empty; name one in every row, or in none"));
+            return Err(table.error(lines[row], "the speaker is empty; name one in every row, or in none"));
         }
-        Ok(Self { paths, labels, speakers: speakers.into_iter().collect() })
+        Ok(Self { paths, labels: labels.into_iter().flatten().collect(), speakers: speakers.into_iter().collect() })
     }
 }
 
 impl Recordings {
     /// Reads a table with the column `path` and, if known, `speaker`. Paths are relative to the table.
     pub fn read(path: impl AsRef<Path>, columns: &Columns) -> Result<Self> {
-        Ok(List::open(path.as_ref(), columns, None)?.read()?.0)
+        Ok(List::read(path.as_ref(), columns, Labels::Ignored)?.recordings)
+    }
+
+    /// As [`read`](Self::read), with the label of each row that has one. The default `label` column may be absent.
+    pub fn read_with_labels(path: impl AsRef<Path>, columns: &Columns) -> Result<(Self, Vec<Option<String>>)> {
+        let list = List::read(path.as_ref(), columns, Labels::Optional)?;
+        Ok((list.recordings, list.labels))
     }
 }
 
-/// An open recording list and where its columns are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Labels {
+    Required,
+    Optional,
+    Ignored,
+}
+
+/// A recording list that has been read to its end.
 struct List {
     table: Table,
-    path: usize,
-    label: Option<usize>,
-    speaker: Option<usize>,
-    first_without_speaker: Option<usize>,
+    recordings: Recordings,
+    labels: Vec<Option<String>>,
+    lines: Vec<usize>,
 }
 
 impl List {
-    fn open(path: &Path, columns: &Columns, label: Option<&str>) -> Result<Self> {
-        let required: Vec<_> = [&*columns.path].into_iter().chain(label).chain(columns.speaker.as_deref()).collect();
+    fn read(path: &Path, columns: &Columns, wanted: Labels) -> Result<Self> {
+        // A column that was chosen by name must be there, or a typing error would lose it in silence.
+        let mut required = vec![&*columns.path];
+        if wanted == Labels::Required || (wanted == Labels::Optional && columns.label != Columns::LABEL) {
+            required.push(&columns.label);
+        }
+        if columns.speaker != Columns::SPEAKER {
+            required.push(&columns.speaker);
+        }
         let mut table = Table::open(path, &required)?;
-        Ok(Self {
-            path: table.column(&columns.path)?,
-            label: label.map(|name| table.column(name)).transpose()?,
-            speaker: table.optional_column(columns.speaker_name())?,
-            first_without_speaker: None,
-            table,
-        })
-    }
+        let (file, speaker) = (table.column(&columns.path)?, table.optional_column(&columns.speaker)?);
+        let label = if wanted == Labels::Ignored { None } else { table.optional_column(&columns.label)? };
 
-    /// The recordings, and their labels if those were asked for.
-    fn read(&mut self) -> Result<(Recordings, Vec<String>)> {
-        let (mut paths, mut speakers, mut labels) = (Vec::new(), Vec::new(), Vec::new());
-        while let Some(row) = self.table.next_row()? {
-            if row.filled_width() == 0 {
+        let (mut paths, mut speakers, mut labels, mut lines) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        while let Some(row) = table.next_row()? {
+            if table.is_empty_line(&row) {
                 continue;
             }
-            paths.push(resolve(self.table.path(), self.table.filled(&row, self.path)?));
-            if let Some(label) = self.label {
-                labels.push(self.table.filled(&row, label)?.to_owned());
-            }
-            let speaker = self.speaker.map(|column| row.trimmed(column)).filter(|name| !name.is_empty());
-            if speaker.is_none() {
-                self.first_without_speaker.get_or_insert(row.line);
-            }
-            speakers.push(speaker.map(str::to_owned));
+            let name = |column: Option<usize>| Some(row.trimmed(column?).to_owned()).filter(|name| !name.is_empty());
+            paths.push(resolve(path, table.filled(&row, file)?));
+            speakers.push(name(speaker));
+            labels.push(match label {
+                Some(label) if wanted == Labels::Required => Some(table.filled(&row, label)?.to_owned()),
+                label => name(label),
+            });
+            lines.push(row.line);
         }
-        names::unify(&mut labels);
+        names::unify(labels.iter_mut().flatten());
         names::unify(speakers.iter_mut().flatten());
-        Ok((Recordings { paths, speakers }, labels))
+        Ok(Self { table, recordings: Recordings { paths, speakers }, labels, lines })
     }
 }
 

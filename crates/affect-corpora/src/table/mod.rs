@@ -157,6 +157,11 @@ impl Table {
         Ok(false)
     }
 
+    /// Whether `row` is a line of spaces, which only a table of one column gives, as it could be a text.
+    pub fn is_empty_line(&self, row: &Row) -> bool {
+        matches!(self.format, Format::Delimited(_)) && row.filled_width() == 0 && !row.cell(0).is_empty()
+    }
+
     /// A cell without its outer spaces. It must not be empty.
     pub fn filled<'a>(&self, row: &'a Row, column: usize) -> Result<&'a str> {
         match row.trimmed(column) {

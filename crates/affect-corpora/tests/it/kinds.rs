@@ -46,6 +46,17 @@ fn training_needs_all_speakers_or_none() {
 }
 
 #[test]
+fn labels_may_be_partly_or_wholly_absent_where_that_is_asked_for() {
+    let labels = |contents| read(contents, Recordings::read_with_labels).unwrap().1;
+    assert_eq!(labels("path,label\na,Joy\nb,\nc,joy\n"), [Some("joy".into()), None, Some("joy".into())]);
+    assert_eq!(labels("path\na\n"), [None]);
+    assert_refused(
+        read("path\na\n", |path, _| Recordings::read_with_labels(path, &Columns::new().label("mood"))),
+        "mood",
+    );
+}
+
+#[test]
 fn a_speaker_column_that_was_chosen_must_be_there() {
     assert_refused(read("path\na\n", |path, _| Recordings::read(path, &Columns::new().speaker("actor"))), "\"actor\"");
 }
