@@ -1,1 +1,30 @@
-//! Pitch, intensity, mel bands and facial motion as frame tracks and utterance features.
+#![doc = include_str!("../README.md")]
+
+mod audio;
+mod error;
+mod face;
+mod features;
+mod frames;
+mod intensity;
+mod kernels;
+pub mod limits;
+mod mel;
+mod pitch;
+mod spectrum;
+mod statistics;
+mod track;
+mod voice;
+
+pub use affect_core::{InstructionSet, ndarray};
+
+pub use audio::{Audio, AudioReader, Resampler, SAMPLE_RATE};
+pub use error::{Error, Result};
+pub use face::{MarkerPairs, Markers, openface_tracks};
+pub use features::Features;
+pub use intensity::Intensity;
+pub use mel::{MelBands, mfcc};
+pub use pitch::{Pitch, PitchTrack};
+pub use spectrum::{Spectrogram, Spectrum};
+pub use statistics::Statistics;
+pub use track::Track;
+pub use voice::VoiceQuality;

@@ -1,0 +1,117 @@
+//! FLAC, MP3, Ogg Vorbis and M4A, through symphonia.
+
+use std::io::{self, Read, Seek, SeekFrom};
+
+use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
+use symphonia::core::errors::Error;
+use symphonia::core::formats::probe::Hint;
+use symphonia::core::formats::{FormatOptions, FormatReader, TrackType};
+use symphonia::core::io::{MediaSource, MediaSourceStream, MediaSourceStreamOptions};
+use symphonia::core::meta::MetadataOptions;
+
+use super::mix_down;
+use super::reader::{Decoder, Source, invalid};
+
+pub struct Compressed {
+    container: Box<dyn FormatReader>,
+    codec: Box<dyn AudioDecoder>,
+    track_id: u32,
+    sample_rate: u32,
+    stated_len: Option<u64>,
+}
+
+impl Compressed {
+    /// Opens `source`, whose first bytes have been read into `signature`.
+    pub fn open(mut source: Box<dyn Source>, signature: [u8; 12]) -> io::Result<Self> {
+        let len = source.seek(SeekFrom::End(0))?;
+        source.rewind()?;
+        // Ogg and MP4 may keep their length and index at the end. An MP3 must not be seekable: symphonia would guess
+        // its length from the first frames' bit rate, and drop whatever lies past the guess.
+        let seekable = signature.starts_with(b"OggS") || &signature[4..8] == b"ftyp";
+        let media = Media { source, len: seekable.then_some(len) };
+        let stream = MediaSourceStream::new(Box::new(media), MediaSourceStreamOptions::default());
+        let container = symphonia::default::get_probe()
+            .probe(&Hint::new(), stream, FormatOptions::default(), MetadataOptions::default())
+            .map_err(|error| match error {
+                Error::Unsupported(_) => invalid("not a whole WAV, FLAC, MP3, Ogg Vorbis or M4A file"),
+                error => explain(error),
+            })?;
+
+        let unsupported = || invalid("the file has no audio in FLAC, MP3, Vorbis, AAC-LC or ALAC");
+        let track = container.default_track(TrackType::Audio).ok_or_else(unsupported)?;
+        let parameters = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or_else(unsupported)?;
+        let codec = symphonia::default::get_codecs()
+            .make_audio_decoder(parameters, &AudioDecoderOptions::default().verify(true))
+            .map_err(|error| if matches!(error, Error::Unsupported(_)) { unsupported() } else { explain(error) })?;
+        let sample_rate = codec.codec_params().sample_rate.ok_or_else(|| invalid("the file states no sample rate"))?;
+        let (track_id, stated_len) = (track.id, track.num_frames.filter(|&len| len > 0));
+        Ok(Self { container, codec, track_id, sample_rate, stated_len })
+    }
+}
+
+impl Decoder for Compressed {
+    fn sample_rate(&self) -> u32 {
+        self.sample_rate
+    }
+
+    fn stated_len(&self) -> Option<u64> {
+        self.stated_len
+    }
+
+    fn decode(&mut self, block: &mut Vec<f32>) -> io::Result<bool> {
+        while let Some(packet) = self.container.next_packet().map_err(explain)? {
+            if packet.track_id != self.track_id {
+                continue;
+            }
+            let decoded = self.codec.decode(&packet).map_err(explain)?;
+            if decoded.spec().rate() != self.sample_rate {
+                return Err(invalid(format!("the sample rate changes to {} Hz", decoded.spec().rate())));
+            }
+            decoded.copy_to_vec_interleaved(block);
+            mix_down(block, decoded.num_planes().max(1));
+            return Ok(true);
+        }
+        match self.codec.finalize().verify_ok {
+            Some(false) => Err(invalid("the file is damaged: its samples do not match its checksum")),
+            _ => Ok(false),
+        }
+    }
+}
+
+fn explain(error: Error) -> io::Error {
+    match error {
+        Error::IoError(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => invalid("the file is cut short"),
+        Error::IoError(cause) => cause,
+        Error::DecodeError(cause) => invalid(format!("the file is damaged ({cause})")),
+        Error::ResetRequired => invalid("a second stream begins; save the file as one stream"),
+        error => invalid(error),
+    }
+}
+
+/// A source that symphonia seeks in only if it has a length.
+struct Media {
+    source: Box<dyn Source>,
+    len: Option<u64>,
+}
+
+impl Read for Media {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.source.read(buffer)
+    }
+}
+
+impl Seek for Media {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.source.seek(position)
+    }
+}
+
+impl MediaSource for Media {
+    fn is_seekable(&self) -> bool {
+        self.len.is_some()
+    }
+
+    fn byte_len(&self) -> Option<u64> {
+        self.len
+    }
+}
