@@ -55,7 +55,6 @@ fn mel_bands_are_librosas() {
         }
     }
     assert!(worst < 1e-3, "off by {worst}");
-    eprintln!("DBG mel {worst}");
 }
 
 #[test]
@@ -71,7 +70,6 @@ fn intensity_is_praats() {
         }
     }
     assert!(worst < 0.5, "off by {worst} dB");
-    eprintln!("DBG int {worst}");
 }
 
 #[test]
@@ -88,13 +86,6 @@ fn pitch_is_praats() {
         let voiced = frames.iter().filter(|(_, praat)| *praat > 0.0);
         let errors: Vec<_> = voiced.filter_map(|&(ours, praat)| Some((ours? / praat - 1.0).abs())).collect();
         let share_over = |limit| errors.iter().filter(|&&error| error > limit).count() as f64 / errors.len() as f64;
-        eprintln!(
-            "DBG pitch {agreeing}/{} {} {} {}",
-            frames.len(),
-            share_over(0.2),
-            share_over(0.01),
-            share_over(0.001)
-        );
         assert!(agreeing as f64 >= 0.995 * frames.len() as f64, "voicing agrees in {agreeing} of {}", frames.len());
         assert!(share_over(0.2) <= 0.002, "{} are off by over 20%", share_over(0.2));
         assert!(share_over(0.01) <= 0.01, "{} are off by over 1%", share_over(0.01));
@@ -116,9 +107,6 @@ fn the_120_features_are_those_of_praat_and_librosa() {
             (expected.iter().map(|row| (row[column] - mean).powi(2)).sum::<f64>() / rows.len() as f64).sqrt();
         let errors = features.iter().zip(&expected).map(|(ours, row)| (ours.values()[column] - row[column]).abs());
         let close = errors.filter(|error| *error < 0.1 * deviation).count();
-        if close < rows.len() - 8 {
-            eprintln!("DBG {name} {close}");
-        }
         assert!(close as f64 >= 0.95 * rows.len() as f64, "{name} agrees for {close} of {}", rows.len());
     }
 }
@@ -131,9 +119,9 @@ fn originals_at_48_khz_have_the_features_of_their_16_khz_copies() {
         let [original, copy] = [data_path(&format!("inputs/ravdess-originals/{stem}.wav")), ravdess(stem)]
             .map(|path| Features::of_speech(&Audio::open(path).unwrap()).unwrap());
         for ((name, original), copy) in copy.names().iter().zip(original.values()).zip(copy.values()) {
-            if (original - copy).abs() > 0.05 + 0.02 * copy.abs() {
-                eprintln!("DBG {stem} {name}: {original} against {copy}");
-            }
+            // The quietest frames of a copy are mostly the noise of rounding it to 16 bits.
+            let noise = if ["_min", "_range", "_var"].iter().any(|end| name.ends_with(end)) { 0.8 } else { 0.05 };
+            assert!((original - copy).abs() < noise + 0.02 * copy.abs(), "{stem}, {name}: {original} against {copy}");
         }
     }
 }
