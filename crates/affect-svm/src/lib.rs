@@ -2,6 +2,7 @@
 
 mod calibration;
 mod kernel;
+pub mod libsvm;
 pub mod limits;
 mod linear;
 mod multiclass;

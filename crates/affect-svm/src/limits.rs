@@ -2,10 +2,11 @@
 
 pub use affect_core::limits::*;
 
-/// The most weights in one model: hyperplanes times columns, or binary problems times support vectors.
-///
-/// A linear model of this size nearly fills the largest model file.
+/// The most weights in a linear model: hyperplanes times columns. That many nearly fill the largest model file.
 pub const MAX_WEIGHTS: usize = 250_000_000;
 
 /// The highest degree of a polynomial kernel.
 pub const MAX_DEGREE: u32 = 20;
+
+/// The most rows that a [`KernelSvm`](crate::KernelSvm) trains on. Its time grows with their square or faster.
+pub const MAX_KERNEL_ROWS: usize = 1_000_000;

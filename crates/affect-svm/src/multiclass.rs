@@ -123,6 +123,8 @@ impl ClassWeights {
 /// The binary problems of one classification.
 pub(crate) struct ClassProblems {
     class_of: Vec<usize>,
+    /// The rows of each class.
+    members: Vec<Vec<usize>>,
     row_costs: Vec<f64>,
     class_weights: Vec<f64>,
     /// The negative and the positive class of each problem. No negative class stands for all the others.
@@ -139,15 +141,16 @@ impl ClassProblems {
     ) -> Result<(Classes<L>, Self)> {
         Error::check_count("labels", row_costs.len(), labels.len())?;
         let (classes, class_of) = Classes::encode(labels)?;
-        let mut sizes = vec![0.0; classes.len()];
-        class_of.iter().zip(&row_costs).for_each(|(&class, cost)| sizes[class] += cost);
+        let mut members = vec![Vec::new(); classes.len()];
+        class_of.iter().enumerate().for_each(|(row, &class)| members[class].push(row));
+        let sizes: Vec<f64> = members.iter().map(|rows| rows.iter().map(|&row| row_costs[row]).sum()).collect();
         Error::check_at_least("classes", 2, sizes.iter().filter(|&&size| size > 0.0).count())?;
         let sides = if multiclass.pairs_up(classes.len()) {
             pairs(classes.len()).map(|(negative, positive)| (Some(negative), positive)).collect()
         } else {
             (0..classes.len()).map(|class| (None, class)).collect()
         };
-        Ok((classes, Self { class_of, row_costs, class_weights: class_weights.resolve(&sizes)?, sides }))
+        Ok((classes, Self { class_of, members, row_costs, class_weights: class_weights.resolve(&sizes)?, sides }))
     }
 }
 
@@ -158,13 +161,16 @@ impl Problems for ClassProblems {
 
     fn terms(&self, problem: usize) -> Vec<Term> {
         let (negative, positive) = self.sides[problem];
-        let term = |(row, (&class, &cost))| match negative {
-            _ if class == positive => Term::new(row, 1.0, cost * self.class_weights[positive]),
-            Some(negative) if class == negative => Term::new(row, -1.0, cost * self.class_weights[negative]),
-            Some(_) => None,
-            None => Term::new(row, -1.0, cost),
+        let negative_weight = negative.map_or(1.0, |class| self.class_weights[class]);
+        let sides = [(-1.0, negative_weight), (1.0, self.class_weights[positive])];
+        let term = |row: usize| {
+            let (target, weight) = sides[usize::from(self.class_of[row] == positive)];
+            Term::new(row, target, self.row_costs[row] * weight)
         };
-        self.class_of.iter().zip(&self.row_costs).enumerate().filter_map(term).collect()
+        let Some(negative) = negative else { return (0..self.class_of.len()).filter_map(term).collect() };
+        let mut rows = [&self.members[negative][..], &self.members[positive]].concat();
+        rows.sort();
+        rows.into_iter().filter_map(term).collect()
     }
 
     fn share_rows(&self) -> bool {

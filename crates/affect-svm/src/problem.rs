@@ -54,6 +54,15 @@ pub(crate) fn check_scale(name: &'static str, value: f64) -> Result<()> {
     }
 }
 
+/// Checks the real-valued target of `row`.
+pub(crate) fn check_target(row: usize, target: f64) -> Result<f64> {
+    if target.abs() <= MAX_MAGNITUDE {
+        Ok(target)
+    } else {
+        Err(Error::row(row, format!("the target {target:e} is not a usable number")))
+    }
+}
+
 /// Counts the problems that threads have solved, for the progress callback.
 pub(crate) struct Tally<'a> {
     context: &'a Context<'a>,

@@ -1,11 +1,10 @@
-use affect_core::ndarray::{Array2, Axis};
-use affect_core::{
-    Classes, Classify, Context, Error, Fit, InstructionSet, Label, Labelled, ModelFile, Predict, Result, Rows,
-};
+use affect_core::ndarray::Array2;
+use affect_core::{Classes, Classify, Context, Fit, InstructionSet, Label, Labelled, ModelFile, Predict, Result, Rows};
 use serde::{Deserialize, Serialize};
 
 use super::expansion::Expansion;
-use super::function::{Function, Kernel};
+use super::function::Kernel;
+use super::training::Training;
 use crate::multiclass::{ClassProblems, ClassWeights, Multiclass};
 use crate::problem::{distances, row_costs};
 
@@ -23,25 +22,19 @@ use crate::problem::{distances, row_costs};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct KernelSvm {
-    kernel: Kernel,
-    gamma: Option<f64>,
     c: f64,
     class_weights: ClassWeights,
     multiclass: Multiclass,
-    tolerance: f64,
-    instruction_set: InstructionSet,
+    training: Training,
 }
 
 impl Default for KernelSvm {
     fn default() -> Self {
         Self {
-            kernel: Kernel::default(),
-            gamma: None,
             c: 1.0,
             class_weights: ClassWeights::default(),
             multiclass: Multiclass::default(),
-            tolerance: 1e-3,
-            instruction_set: InstructionSet::default(),
+            training: Training::default(),
         }
     }
 }
@@ -54,12 +47,12 @@ impl KernelSvm {
 
     /// The kernel. The default is [`Kernel::Rbf`].
     pub fn kernel(self, kernel: Kernel) -> Self {
-        Self { kernel, ..self }
+        Self { training: Training { kernel, ..self.training }, ..self }
     }
 
     /// The kernel's γ. The default is 1 over the sum of the columns' variances: 1/d for d standardised columns.
     pub fn gamma(self, gamma: f64) -> Self {
-        Self { gamma: Some(gamma), ..self }
+        Self { training: Training { gamma: Some(gamma), ..self.training }, ..self }
     }
 
     /// The price of a row's hinge loss, against the width of the margin. Lower is smoother. The default is 1.
@@ -79,12 +72,20 @@ impl KernelSvm {
 
     /// The largest violation of optimality to accept, in decision values. The default is 0.001, as in LIBSVM.
     pub fn tolerance(self, tolerance: f64) -> Self {
-        Self { tolerance, ..self }
+        Self { training: Training { tolerance, ..self.training }, ..self }
     }
 
-    /// The widest vector instructions for the model to train and score with. The default is the best that the CPU has.
+    /// The most memory that one fit spends on kernel values, in bytes. The default is 512 MiB.
+    ///
+    /// All problems and threads share it. It changes the speed and never the result; four bytes for each pair of
+    /// rows, twice over, is the most that can help.
+    pub fn cache_bytes(self, cache_bytes: usize) -> Self {
+        Self { training: Training { cache_bytes, ..self.training }, ..self }
+    }
+
+    /// The widest vector instructions to train with, and to score with until the model is saved. The default is the best that the CPU has.
     pub fn instruction_set(self, instruction_set: InstructionSet) -> Self {
-        Self { instruction_set, ..self }
+        Self { training: Training { instruction_set, ..self.training }, ..self }
     }
 }
 
@@ -92,15 +93,10 @@ impl<X: Rows + ?Sized, L: Label> Fit<X, [L]> for KernelSvm {
     type Model = KernelSvmModel<L>;
 
     fn fit_with(&self, x: &X, labels: &[L], context: &Context<'_>) -> Result<Self::Model> {
-        Error::check_positive("tolerance", self.tolerance)?;
         let x = x.as_matrix().check_for_fit()?;
         let costs = row_costs(self.c, x.nrows(), context)?;
-        let (classes, problems) = ClassProblems::new(labels, costs, &self.class_weights, self.multiclass)?;
-        let variance = x.to_dense()?.var_axis(Axis(0), 0.0).sum();
-        let gamma = self.gamma.unwrap_or(if variance > 0.0 { 1.0 / variance } else { 1.0 });
-        let function = Function { kernel: self.kernel, gamma };
-        function.validate()?;
-        let expansion = Expansion::fit(function, x, &problems, self.tolerance)?;
+        let (classes, problems) = ClassProblems::new(labels, costs.clone(), &self.class_weights, self.multiclass)?;
+        let expansion = self.training.run(x, &costs, &problems, context)?;
         Ok(KernelSvmModel { classes, multiclass: self.multiclass, expansion })
     }
 }
@@ -126,7 +122,17 @@ impl<L> KernelSvmModel<L> {
 
     /// Whether every problem reached the tolerance. If not, scale the columns or lower C.
     pub fn converged(&self) -> bool {
-        true
+        self.expansion.converged
+    }
+
+    /// The number of training rows that any problem rests on. Scoring takes time in proportion.
+    pub fn support_vector_count(&self) -> usize {
+        self.expansion.vectors.len()
+    }
+
+    /// The kernel's γ, whether given or taken from the data.
+    pub fn gamma(&self) -> f64 {
+        self.expansion.function.gamma
     }
 }
 

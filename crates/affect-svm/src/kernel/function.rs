@@ -1,5 +1,8 @@
+use std::f32::consts::LN_2;
+
 use affect_core::limits::MAX_MAGNITUDE;
 use affect_core::{Error, Result};
+use fearless_simd::{f32x16, i32x16, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::limits::MAX_DEGREE;
@@ -24,15 +27,15 @@ pub enum Kernel {
 
 /// A kernel with its γ.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Function {
+pub(super) struct Function {
     pub kernel: Kernel,
     pub gamma: f64,
 }
 
 impl Function {
     pub fn validate(self) -> Result<()> {
-        if !(self.gamma > 0.0 && (self.gamma as f32).is_normal()) {
-            return Err(Error::parameter("gamma", "above 0 and within single precision", self.gamma));
+        if !(1e-37..=1e37).contains(&self.gamma) {
+            return Err(Error::parameter("gamma", "between 1e-37 and 1e37", self.gamma));
         }
         match self.kernel {
             Kernel::Polynomial { degree, .. } if !(1..=MAX_DEGREE).contains(&degree) => {
@@ -45,12 +48,51 @@ impl Function {
         }
     }
 
-    /// The kernel of two rows, from their dot product and the sum of their squared lengths.
-    pub fn of_products(self, dot: f64, squares: f64) -> f64 {
+    /// Whether the kernel depends on the squared distance of two rows. If not, it depends on their dot product.
+    pub fn is_radial(self) -> bool {
+        self.kernel == Kernel::Rbf
+    }
+
+    /// The kernel of a row with itself.
+    pub fn diagonal(self, squared_length: f64) -> f64 {
         match self.kernel {
-            Kernel::Rbf => (-self.gamma * (squares - 2.0 * dot).max(0.0)).exp(),
-            Kernel::Linear => dot,
-            Kernel::Polynomial { degree, offset } => (self.gamma * dot + offset).powi(degree as i32),
+            Kernel::Rbf => 1.0,
+            Kernel::Linear => squared_length,
+            Kernel::Polynomial { degree, offset } => (self.gamma * squared_length + offset).powi(degree as i32),
         }
     }
+
+    /// The kernel of sixteen pairs of rows, from their squared distances or dot products.
+    #[inline(always)]
+    pub fn apply<S: Simd>(self, measures: f32x16<S>) -> f32x16<S> {
+        match self.kernel {
+            Kernel::Rbf => power_of_two(measures * (-self.gamma * std::f64::consts::LOG2_E) as f32),
+            Kernel::Linear => measures,
+            Kernel::Polynomial { degree, offset } => {
+                let base = measures.mul_add(self.gamma as f32, offset as f32);
+                let mut power = base;
+                for _ in 1..degree {
+                    power *= base;
+                }
+                power
+            }
+        }
+    }
+}
+
+/// 2 to a power of at most 0, within a few units in the last place. It levels off at 2⁻¹⁰⁰, clear of slow subnormals.
+#[inline(always)]
+fn power_of_two<S: Simd>(exponent: f32x16<S>) -> f32x16<S> {
+    // Adding this rounds a float to an integer, and leaves that integer plus the exponent bias in its low bits.
+    const ROUNDER: f32 = (3 << 22) as f32 + 127.0;
+    // Taylor's series of 2^x, which converges quickly between -1/2 and 1/2: ln(2)^k / k!, from k = 6 down to 0.
+    const SERIES: [f32; 7] = [1.540_353e-4, 1.333_355_8e-3, 9.618_129e-3, 5.550_411e-2, 0.240_226_5, LN_2, 1.0];
+    let exponent = exponent.max(-100.0);
+    let shifted = exponent + ROUNDER;
+    let fraction = exponent - (shifted - ROUNDER);
+    let mut sum = f32x16::splat(exponent.token(), SERIES[0]);
+    for &coefficient in &SERIES[1..] {
+        sum = sum.mul_add(fraction, coefficient);
+    }
+    sum * (shifted.bitcast::<i32x16<S>>() << 23).bitcast::<f32x16<S>>()
 }

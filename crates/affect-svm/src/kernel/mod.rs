@@ -1,10 +1,15 @@
 //! Kernel machines, trained by sequential minimal optimisation (Fan, Chen and Lin 2005).
 
+mod cache;
 mod classifier;
 mod expansion;
 mod function;
 mod points;
+mod shrinking;
 mod smo;
+mod table;
+mod training;
 
 pub use classifier::{KernelSvm, KernelSvmModel};
 pub use function::Kernel;
+pub(crate) use table::dot_products;

@@ -1,30 +1,209 @@
-//! Sequential minimal optimisation as the paper states it: in double precision, on a whole kernel matrix.
+//! The steps of sequential minimal optimisation, each of which is two SIMD passes over the variables.
+//!
+//! With the dual variables β carrying their rows' signs, the problem is to maximise Σ target·β − ½·β'Kβ, where the
+//! β sum to 0 and each lies between 0 and target · cost. A step raises one β and lowers another by as much.
 
-use affect_core::ndarray::Array2;
+use fearless_simd::{f32x8, f64x4, i32x8, prelude::*};
 
-use crate::problem::Term;
+use super::cache::KernelRows;
+use super::table::BLOCK;
 
-/// The signed dual variable of each term, and the bias.
-pub(super) fn solve(kernel: &Array2<f64>, terms: &[Term], tolerance: f64) -> (Vec<f64>, f64) {
-    let k = |i: usize, j: usize| kernel[[terms[i].row, terms[j].row]];
-    let limits: Vec<f64> = terms.iter().map(|term| term.target * term.cost).collect();
-    let mut residuals: Vec<f64> = terms.iter().map(|term| term.target).collect();
-    let mut duals = vec![0.0; terms.len()];
-    loop {
-        let can_rise = (0..terms.len()).filter(|&i| duals[i] < limits[i].max(0.0));
-        let can_fall = (0..terms.len()).filter(|&j| duals[j] > limits[j].min(0.0));
-        let Some(i) = can_rise.max_by(|&a, &b| residuals[a].total_cmp(&residuals[b])) else { return (duals, -1.0) };
-        let Some(lowest) = can_fall.clone().map(|j| residuals[j]).reduce(f64::min) else { return (duals, 1.0) };
-        if residuals[i] - lowest < tolerance {
-            return (duals, f64::midpoint(residuals[i], lowest));
+/// The curvature that stands in where two points coincide.
+const MIN_CURVATURE: f32 = 1e-12;
+
+/// One dual variable.
+#[derive(Clone, Copy)]
+pub(super) struct Variable {
+    pub dual: f64,
+    /// Target times cost. The variable lies between 0 and this.
+    pub limit: f64,
+    /// The target less the decision value without its bias: the slope of the objective.
+    pub residual: f64,
+    /// The kernel of the point with itself.
+    pub diagonal: f32,
+}
+
+impl Variable {
+    pub fn can_rise(&self) -> bool {
+        self.dual < self.limit.max(0.0)
+    }
+
+    pub fn can_fall(&self) -> bool {
+        self.dual > self.limit.min(0.0)
+    }
+}
+
+/// How a run of steps ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Outcome {
+    /// No variable that can rise has a residual higher, by the tolerance, than one that can fall.
+    Optimal,
+    /// There is more to do.
+    Unfinished,
+    /// Rounding allows no further step.
+    Stalled,
+}
+
+/// The variables of a problem, field by field, padded to whole blocks with variables that cannot move.
+pub(super) struct Smo {
+    duals: Vec<f64>,
+    limits: Vec<f64>,
+    residuals: Vec<f64>,
+    diagonal: Vec<f32>,
+    /// 0 for a variable that can rise, and otherwise infinite: subtracting it rules the variable out.
+    rise_barriers: Vec<f32>,
+    /// The same for falling, to be added.
+    fall_barriers: Vec<f32>,
+    /// Each residual plus its fall barrier, as the first pass leaves it for the second.
+    falling: Vec<f32>,
+}
+
+impl Smo {
+    pub fn new(variables: &[Variable]) -> Self {
+        let padded = variables.len().next_multiple_of(BLOCK);
+        let mut smo = Self {
+            duals: vec![0.0; variables.len()],
+            limits: variables.iter().map(|variable| variable.limit).collect(),
+            residuals: vec![0.0; padded],
+            diagonal: vec![0.0; padded],
+            rise_barriers: vec![f32::INFINITY; padded],
+            fall_barriers: vec![f32::INFINITY; padded],
+            falling: vec![0.0; padded],
+        };
+        for (index, variable) in variables.iter().enumerate() {
+            (smo.residuals[index], smo.diagonal[index]) = (variable.residual, variable.diagonal);
+            smo.set_dual(index, variable.dual);
         }
-        let curvature = |j| (k(i, i) + k(j, j) - 2.0 * k(i, j)).max(1e-12);
-        let gain = |j: usize| (residuals[i] - residuals[j]).max(0.0).powi(2) / curvature(j);
-        let j = can_fall.max_by(|&a, &b| gain(a).total_cmp(&gain(b))).expect("the lowest residual is one");
-        let room = (limits[i].max(0.0) - duals[i]).min(duals[j] - limits[j].min(0.0));
-        let step = ((residuals[i] - residuals[j]) / curvature(j)).min(room);
-        duals[i] += step;
-        duals[j] -= step;
-        residuals.iter_mut().enumerate().for_each(|(other, residual)| *residual -= step * (k(i, other) - k(j, other)));
+        smo
+    }
+
+    pub fn variable(&self, index: usize) -> Variable {
+        let (dual, limit) = (self.duals[index], self.limits[index]);
+        Variable { dual, limit, residual: self.residuals[index], diagonal: self.diagonal[index] }
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = Variable> + Clone {
+        (0..self.duals.len()).map(|index| self.variable(index))
+    }
+
+    /// Moves one variable, whose kernel row is `row`, and updates every residual.
+    #[inline(always)]
+    pub fn move_to(&mut self, index: usize, dual: f64, row: &[f32]) {
+        let change = dual - self.duals[index];
+        self.set_dual(index, dual);
+        for (residual, &kernel) in self.residuals.iter_mut().zip(row) {
+            *residual -= change * f64::from(kernel);
+        }
+    }
+
+    /// Takes up to `steps` steps.
+    #[inline(always)]
+    pub fn run<S: Simd>(&mut self, simd: S, rows: &KernelRows<'_>, tolerance: f32, steps: usize) -> Outcome {
+        let unmoved = vec![0.0; self.residuals.len()];
+        let (mut rising, mut highest, mut lowest) = self.update(simd, 0.0, &unmoved, &unmoved);
+        for _ in 0..steps {
+            if highest - lowest < tolerance {
+                return Outcome::Optimal;
+            }
+            let rising_row = rows.row(rising);
+            let Some(falling) = self.partner(simd, rising, highest, &rising_row) else { return Outcome::Stalled };
+            let step = self.step(rising, falling, rising_row[falling]);
+            (rising, highest, lowest) = self.update(simd, step, &rising_row, &rows.row(falling));
+        }
+        Outcome::Unfinished
+    }
+
+    /// Applies a step to the residuals. Returns the variable that gains most by rising, its residual, and the lowest
+    /// residual of those that can fall.
+    #[inline(always)]
+    fn update<S: Simd>(&mut self, simd: S, step: f64, rising_row: &[f32], falling_row: &[f32]) -> (usize, f32, f32) {
+        let chunks = self.residuals.len() / 8;
+        let (rising_row, falling_row) = (&rising_row.as_chunks().0[..chunks], &falling_row.as_chunks().0[..chunks]);
+        let rise_barriers = &self.rise_barriers.as_chunks().0[..chunks];
+        let fall_barriers = &self.fall_barriers.as_chunks().0[..chunks];
+        let residuals = &mut self.residuals.as_chunks_mut::<4>().0.as_chunks_mut::<2>().0[..chunks];
+        let falling = &mut self.falling.as_chunks_mut().0[..chunks];
+        let (mut best, mut lowest) = (Best::new(simd), f32x8::splat(simd, f32::INFINITY));
+        for chunk in 0..chunks {
+            let (low, high) = (load(simd, &falling_row[chunk]) - load(simd, &rising_row[chunk])).widen();
+            let low = low.mul_add(step, f64x4::load_array_ref(simd, &residuals[chunk][0]));
+            let high = high.mul_add(step, f64x4::load_array_ref(simd, &residuals[chunk][1]));
+            residuals[chunk] = [low.to_array(), high.to_array()];
+            let residual: f32x8<S> = low.narrow(high);
+            best.offer(residual - load(simd, &rise_barriers[chunk]));
+            let candidate = residual + load(simd, &fall_barriers[chunk]);
+            candidate.store_array(&mut falling[chunk]);
+            lowest = lowest.min(candidate);
+        }
+        let (rising, highest) = best.winner();
+        (rising, highest, lowest.reduce_min())
+    }
+
+    /// The variable to lower so that the objective gains most, to second order: (difference of residuals)² / curvature.
+    #[inline(always)]
+    fn partner<S: Simd>(&self, simd: S, rising: usize, highest: f32, rising_row: &[f32]) -> Option<usize> {
+        let mut best = Best::new(simd);
+        let chunks = self.falling.as_chunks().0.iter().zip(self.diagonal.as_chunks().0).zip(rising_row.as_chunks().0);
+        for ((residuals, diagonal), kernels) in chunks {
+            let difference = (highest - load(simd, residuals)).max(0.0);
+            let curvature = load(simd, kernels).mul_add(-2.0, load(simd, diagonal) + self.diagonal[rising]);
+            best.offer(difference * difference / curvature.max(MIN_CURVATURE));
+        }
+        let (falling, gain) = best.winner();
+        (gain > 0.0 && falling < self.duals.len()).then_some(falling)
+    }
+
+    /// Moves a pair of variables to their optimum, and returns how far.
+    fn step(&mut self, rising: usize, falling: usize, kernel: f32) -> f64 {
+        let (up, down) = (self.variable(rising), self.variable(falling));
+        let curvature = f64::from(up.diagonal) + f64::from(down.diagonal) - 2.0 * f64::from(kernel);
+        let (ceiling, floor) = (up.limit.max(0.0), down.limit.min(0.0));
+        let free_step = (up.residual - down.residual) / curvature.max(MIN_CURVATURE.into());
+        let step = free_step.min(ceiling - up.dual).min(down.dual - floor);
+        // A variable that reaches its bound must land on it exactly.
+        self.set_dual(rising, if step == ceiling - up.dual { ceiling } else { up.dual + step });
+        self.set_dual(falling, if step == down.dual - floor { floor } else { down.dual - step });
+        step
+    }
+
+    fn set_dual(&mut self, index: usize, dual: f64) {
+        self.duals[index] = dual;
+        let barrier = |open| if open { 0.0 } else { f32::INFINITY };
+        self.rise_barriers[index] = barrier(self.variable(index).can_rise());
+        self.fall_barriers[index] = barrier(self.variable(index).can_fall());
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, values: &[f32; 8]) -> f32x8<S> {
+    f32x8::load_array_ref(simd, values)
+}
+
+/// The highest of a sequence of values, which come eight at a time, and its position.
+struct Best<S: Simd> {
+    values: f32x8<S>,
+    chunks: i32x8<S>,
+    next_chunk: i32x8<S>,
+}
+
+impl<S: Simd> Best<S> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        let zero = i32x8::splat(simd, 0);
+        Self { values: f32x8::splat(simd, f32::NEG_INFINITY), chunks: zero, next_chunk: zero }
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, values: f32x8<S>) {
+        self.chunks = values.simd_gt(self.values).select(self.next_chunk, self.chunks);
+        self.values = self.values.max(values);
+        self.next_chunk += 1;
+    }
+
+    #[inline(always)]
+    fn winner(&self) -> (usize, f32) {
+        let highest = self.values.reduce_max();
+        let lane = self.values.simd_eq(highest).to_bitmask().trailing_zeros() as usize % 8;
+        (self.chunks[lane] as usize * 8 + lane, highest)
     }
 }

@@ -3,7 +3,8 @@ use affect_core::{Classes, Classify, Context, Fit, Label, Labelled, ModelFile, P
 use serde::{Deserialize, Serialize};
 
 use super::objective::Task;
-use super::solver::{Solver, solver_setters};
+use super::setters::solver_setters;
+use super::solver::Solver;
 use super::{Hyperplanes, Loss};
 use crate::multiclass::{ClassProblems, ClassWeights, Multiclass};
 use crate::problem::row_costs;

@@ -1,68 +1,53 @@
 //! Dual coordinate descent on one problem, in double precision.
 
-use affect_core::ndarray::{ArrayView1, ArrayViewMut1};
-use affect_core::{Matrix, Result};
+use affect_core::Result;
+use fearless_simd::dispatch;
 
+use super::schedule::{Pass, Schedule};
 use super::solver::{Solution, Solver};
-use crate::problem::{Tally, Term};
+use super::space::Space;
+use crate::problem::Term;
 
-pub(super) fn solve(
-    solver: &Solver,
-    x: Matrix<'_>,
-    norms: &[f64],
-    terms: &[Term],
-    tally: &Tally<'_>,
-) -> Result<Solution> {
-    let (mut weights, mut bias) = (vec![0.0; x.ncols()], 0.0);
-    let mut duals = vec![0.0; terms.len()];
-    let mut random = fastrand::Rng::with_seed(solver.seed);
-    let mut active: Vec<usize> = (0..terms.len()).collect();
-    let (mut objective, mut reach, mut converged) = (0.0, f64::INFINITY, false);
-    for _ in 0..solver.max_passes {
-        tally.poll()?;
-        random.shuffle(&mut active);
-        let whole = active.len() == terms.len();
-        let (mut gap, mut largest_move) = (0.0, 0.0_f64);
-        active.retain(|&index| {
-            let term = &terms[index];
-            let residual = term.target - bias - dot(x, term.row, &weights);
-            let step = solver.objective.step(term, norms[term.row], duals[index], residual);
-            let change = step.dual - std::mem::replace(&mut duals[index], step.dual);
+pub(super) fn solve(solver: &Solver, space: impl Space, terms: &[Term], schedule: Schedule<'_>) -> Result<Solution> {
+    let norms = (0..terms.len()).map(|index| space.norm(index)).collect();
+    let mut descent = Descent { solver, space, terms, norms, duals: vec![0.0; terms.len()], objective: 0.0 };
+    let level = solver.instruction_set.level();
+    let converged = schedule.run(
+        &Vec::from_iter(0..terms.len()),
+        &mut |active, reach| dispatch!(level, _ => descent.pass(active, reach)),
+    )?;
+    Ok(descent.space.into_solution(&descent.duals, converged))
+}
+
+struct Descent<'a, S> {
+    solver: &'a Solver,
+    space: S,
+    terms: &'a [Term],
+    norms: Vec<f64>,
+    duals: Vec<f64>,
+    /// The dual objective, which is a lower bound of the primal one.
+    objective: f64,
+}
+
+impl<S: Space> Descent<'_, S> {
+    #[inline(always)]
+    fn pass(&mut self, active: &mut Vec<usize>, reach: f64) -> Pass {
+        let (mut gap, mut largest_move, mut kept) = (0.0, 0.0_f64, 0);
+        for position in 0..active.len() {
+            let index = active[position];
+            let (term, norm) = (&self.terms[index], self.norms[index]);
+            let step = self.solver.objective.step(term, norm, self.duals[index], term.target - self.space.value(index));
+            let change = step.dual - std::mem::replace(&mut self.duals[index], step.dual);
             if change != 0.0 {
-                add_row(x, term.row, change, &mut weights);
-                bias += change * f64::from(solver.bias);
+                self.space.add(index, change);
             }
-            objective += step.gain;
+            self.objective += step.gain;
             gap += step.gap;
-            largest_move = largest_move.max(change.abs() * norms[term.row]);
-            step.clearance <= reach
-        });
-        reach = largest_move;
-        if gap <= solver.tolerance * objective {
-            converged = whole;
-            if converged {
-                break;
-            }
-            (active, reach) = ((0..terms.len()).collect(), f64::INFINITY);
+            largest_move = largest_move.max(change.abs() * norm);
+            active[kept] = index;
+            kept += usize::from(step.clearance <= reach);
         }
-    }
-    Ok(Solution { weights: weights.into_iter().map(|weight| weight as f32).collect(), bias, converged })
-}
-
-fn dot(x: Matrix<'_>, row: usize, weights: &[f64]) -> f64 {
-    match x {
-        Matrix::Dense(cells) => cells.row(row).dot(&ArrayView1::from(weights)),
-        Matrix::Sparse(rows) => {
-            rows.row(row).entries().map(|(column, value)| weights[column as usize] * f64::from(value)).sum()
-        }
-    }
-}
-
-fn add_row(x: Matrix<'_>, row: usize, factor: f64, weights: &mut [f64]) {
-    match x {
-        Matrix::Dense(cells) => ArrayViewMut1::from(weights).scaled_add(factor, &cells.row(row)),
-        Matrix::Sparse(rows) => {
-            rows.row(row).entries().for_each(|(column, value)| weights[column as usize] += factor * f64::from(value));
-        }
+        active.truncate(kept);
+        Pass { within_tolerance: gap <= self.solver.tolerance * self.objective, largest_move }
     }
 }

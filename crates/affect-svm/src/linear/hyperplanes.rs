@@ -24,13 +24,20 @@ pub struct Hyperplanes {
 }
 
 impl Hyperplanes {
-    pub(super) fn new(solutions: &[Solution]) -> Result<Self> {
-        let mut weights = Vec::with_capacity(solutions[0].weights.len() * solutions.len());
-        for column in 0..solutions[0].weights.len() {
-            weights.extend(solutions.iter().map(|solution| solution.weights[column]));
-        }
-        let biases = solutions.iter().map(|solution| solution.bias).collect();
-        let hyperplanes = Self { weights, biases, converged: solutions.iter().all(|solution| solution.converged) };
+    /// Puts the solutions of consecutive problems side by side.
+    pub(super) fn join(mut solutions: Vec<Solution>, width: usize) -> Result<Self> {
+        let biases: Vec<f64> = solutions.iter().flat_map(|solution| &solution.biases).copied().collect();
+        let converged = solutions.iter().flat_map(|solution| &solution.converged).all(|&converged| converged);
+        let weights = if let [only] = &mut solutions[..] {
+            std::mem::take(&mut only.weights)
+        } else {
+            let mut weights = Vec::with_capacity(width * biases.len());
+            for column in 0..width {
+                solutions.iter().for_each(|solution| weights.extend_from_slice(solution.column(column)));
+            }
+            weights
+        };
+        let hyperplanes = Self { weights, biases, converged };
         hyperplanes.validate()?;
         Ok(hyperplanes)
     }

@@ -3,10 +3,16 @@
 mod classifier;
 mod descent;
 mod hyperplanes;
+mod lanes;
 mod multi_label;
 mod objective;
+mod prefetch;
+mod primal;
 mod regression;
+mod schedule;
+mod setters;
 mod solver;
+mod space;
 
 pub use classifier::{LinearSvm, LinearSvmModel};
 pub use hyperplanes::Hyperplanes;

@@ -44,13 +44,26 @@ pub(super) struct Step {
 }
 
 impl Objective {
+    /// The row's slack, or where negative its distance from having any. The residual is target less decision value.
+    #[inline(always)]
+    pub fn excess(self, term: &Term, residual: f64) -> f64 {
+        match self.task {
+            Task::Classification => term.target * residual,
+            Task::Regression { epsilon } => residual.abs() - epsilon,
+        }
+    }
+
+    pub fn epsilon(self) -> f64 {
+        match self.task {
+            Task::Classification => 0.0,
+            Task::Regression { epsilon } => epsilon,
+        }
+    }
+
     /// The step for a row of squared length `norm` whose decision value falls `residual` short of its target.
     #[inline(always)]
     pub fn step(self, term: &Term, norm: f64, dual: f64, residual: f64) -> Step {
-        let (epsilon, excess) = match self.task {
-            Task::Classification => (0.0, term.target * residual),
-            Task::Regression { epsilon } => (epsilon, residual.abs() - epsilon),
-        };
+        let (epsilon, excess) = (self.epsilon(), self.excess(term, residual));
         let slack = excess.max(0.0);
         let (ridge, bound, loss) = match self.loss {
             Loss::SquaredHinge => (0.5 / term.cost, f64::INFINITY, slack * slack),

@@ -3,9 +3,10 @@ use affect_core::{Context, Error, Fit, Matrix, ModelFile, Predict, Result, Rows}
 use serde::{Deserialize, Serialize};
 
 use super::objective::Task;
-use super::solver::{Solver, solver_setters};
+use super::setters::solver_setters;
+use super::solver::Solver;
 use super::{Hyperplanes, Loss};
-use crate::problem::{Problems, Term, common_length, row_costs};
+use crate::problem::{Problems, Term, check_target, common_length, row_costs};
 
 /// Linear support vector regression, for dense or sparse rows.
 ///
@@ -52,9 +53,8 @@ impl LinearSvr {
         targets: &[R],
         context: &Context<'_>,
     ) -> Result<Hyperplanes> {
-        if let Task::Regression { epsilon } = self.solver.objective.task
-            && !(0.0..=MAX_MAGNITUDE).contains(&epsilon)
-        {
+        let epsilon = self.solver.objective.epsilon();
+        if !(0.0..=MAX_MAGNITUDE).contains(&epsilon) {
             return Err(Error::parameter("epsilon", format!("between 0 and {MAX_MAGNITUDE:e}"), epsilon));
         }
         let x = x.check_for_fit()?;
@@ -116,10 +116,8 @@ impl<'a, R: AsRef<[f64]>> TargetProblems<'a, R> {
         let mut centres = vec![0.0; common_length("targets in a row", targets)?];
         let total: f64 = row_costs.iter().sum();
         for (row, (targets, cost)) in targets.iter().zip(&row_costs).enumerate() {
-            for (mean, target) in centres.iter_mut().zip(targets.as_ref()) {
-                if !(-MAX_MAGNITUDE..=MAX_MAGNITUDE).contains(target) {
-                    return Err(Error::row(row, format!("the target {target:e} is not a usable number")));
-                }
+            for (mean, &target) in centres.iter_mut().zip(targets.as_ref()) {
+                check_target(row, target)?;
                 if centre && *cost > 0.0 {
                     *mean += target * cost / total;
                 }

@@ -1,0 +1,183 @@
+//! Points laid out so that the kernel of any other point with all of them is quick to compute.
+//!
+//! The value for two points is the same, bit for bit, whichever is in the table and wherever it lies there.
+
+use std::ops::Range;
+
+use affect_core::{Matrix, Result};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use rayon::prelude::*;
+
+use super::Kernel;
+use super::function::Function;
+use super::points::{Frame, Point};
+use crate::problem::Tally;
+
+/// The points that are computed together. A row of kernel values is padded to a multiple of this.
+pub(super) const BLOCK: usize = 16;
+
+/// The other points that share one reading of a block.
+pub(super) const QUERIES: usize = 4;
+
+/// What turns two points into a number.
+#[derive(Clone, Copy)]
+pub(super) struct Measure<'a> {
+    pub function: Function,
+    pub frame: &'a Frame,
+    pub level: Level,
+}
+
+pub(super) struct Table<'a> {
+    measure: Measure<'a>,
+    blocks: usize,
+    layout: Layout,
+}
+
+enum Layout {
+    /// For each block and column, the values of the block's points.
+    Dense(Vec<Column>),
+    /// Every entry as (column, point, value), sorted, and each point's squared length.
+    Sparse { entries: Vec<(u32, u32, f32)>, squares: Vec<f64> },
+}
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Column([f32; BLOCK]);
+
+impl<'a> Table<'a> {
+    pub fn new(measure: Measure<'a>, points: &[&Point]) -> Self {
+        let (blocks, width) = (points.len().div_ceil(BLOCK), measure.frame.width());
+        let layout = if let Frame::Dense { .. } = measure.frame {
+            let mut columns = vec![Column([0.0; BLOCK]); blocks * width];
+            for (index, point) in points.iter().enumerate() {
+                let block = &mut columns[index / BLOCK * width..];
+                block.iter_mut().zip(&point.values).for_each(|(column, &value)| column.0[index % BLOCK] = value);
+            }
+            Layout::Dense(columns)
+        } else {
+            let mut entries = Vec::new();
+            for (index, point) in (0..).zip(points) {
+                entries.extend(point.columns.iter().zip(&point.values).map(|(&column, &value)| (column, index, value)));
+            }
+            entries.sort_unstable_by_key(|&(column, index, _)| (column, index));
+            let mut squares: Vec<f64> = points.iter().map(|point| point.squared_length()).collect();
+            squares.resize(blocks * BLOCK, 0.0);
+            Layout::Sparse { entries, squares }
+        };
+        Self { measure, blocks, layout }
+    }
+
+    /// The length of a row of kernel values, with its padding.
+    pub fn stride(&self) -> usize {
+        self.blocks * BLOCK
+    }
+
+    /// Writes the kernel of each of `queries` with every point to its row of `rows`.
+    pub fn fill<const N: usize>(&self, queries: [&Point; N], rows: [&mut [f32]; N]) {
+        self.fill_blocks(0..self.blocks, queries, rows);
+    }
+
+    /// The kernel of every pair of dense `points`, of which the table was made.
+    pub fn whole(&self, points: &[&Point], tally: &Tally<'_>) -> Result<Vec<Vec<f32>>> {
+        // A band's points take turns at one block while it is in the cache. Only the lower triangle is computed.
+        const BAND: usize = 4 * BLOCK;
+        let mut rows = vec![vec![0.0; self.stride()]; self.stride()];
+        rows.par_chunks_mut(BAND).enumerate().with_max_len(1).try_for_each(|(band, rows)| {
+            for block in 0..(band * BAND + rows.len()) / BLOCK {
+                for (group, rows) in rows.as_chunks_mut::<QUERIES>().0.iter_mut().enumerate() {
+                    let query = |offset| points[(band * BAND + group * QUERIES + offset).min(points.len() - 1)];
+                    self.fill_blocks(
+                        block..block + 1,
+                        std::array::from_fn(query),
+                        rows.each_mut().map(|row| &mut row[..]),
+                    );
+                }
+            }
+            tally.poll()
+        })?;
+        for row in 0..points.len() {
+            for earlier in 0..row {
+                rows[earlier][row] = rows[row][earlier];
+            }
+        }
+        rows.truncate(points.len());
+        Ok(rows)
+    }
+
+    fn fill_blocks<const N: usize>(&self, blocks: Range<usize>, queries: [&Point; N], rows: [&mut [f32]; N]) {
+        let Measure { function, level, .. } = self.measure;
+        match &self.layout {
+            Layout::Dense(columns) if function.is_radial() => {
+                dispatch!(level, simd => fill_dense::<_, N, true>(simd, function, columns, blocks, queries, rows));
+            }
+            Layout::Dense(columns) => {
+                dispatch!(level, simd => fill_dense::<_, N, false>(simd, function, columns, blocks, queries, rows));
+            }
+            Layout::Sparse { entries, squares } => {
+                for (query, row) in queries.into_iter().zip(rows) {
+                    measure_sparse(function.is_radial(), entries, squares, query, row);
+                    dispatch!(level, simd => {
+                        for block in row.as_chunks_mut().0 {
+                            function.apply(f32x16::load_array_ref(simd, block)).store_array(block);
+                        }
+                    });
+                }
+            }
+        }
+    }
+}
+
+/// Distances are sums of squared differences, which unlike ‖a‖² + ‖b‖² − 2a·b lose nothing for near points.
+#[inline(always)]
+fn fill_dense<S: Simd, const N: usize, const RADIAL: bool>(
+    simd: S,
+    function: Function,
+    columns: &[Column],
+    blocks: Range<usize>,
+    queries: [&Point; N],
+    rows: [&mut [f32]; N],
+) {
+    let width = queries[0].values.len();
+    let queries = queries.map(|query| &query.values[..width]);
+    for block in blocks {
+        let mut sums = [f32x16::splat(simd, 0.0); N];
+        for (index, column) in columns[block * width..][..width].iter().enumerate() {
+            let values = f32x16::load_array_ref(simd, &column.0);
+            for query in 0..N {
+                let value = queries[query][index];
+                sums[query] = if RADIAL {
+                    (values - value).mul_add(values - value, sums[query])
+                } else {
+                    values.mul_add(value, sums[query])
+                };
+            }
+        }
+        for query in 0..N {
+            function.apply(sums[query]).store_slice(&mut rows[query][block * BLOCK..][..BLOCK]);
+        }
+    }
+}
+
+/// Visits only the entries that share a column with `query`, and sums in double precision.
+fn measure_sparse(radial: bool, mut entries: &[(u32, u32, f32)], squares: &[f64], query: &Point, row: &mut [f32]) {
+    let mut dots = vec![0.0; squares.len()];
+    for (&column, &value) in query.columns.iter().zip(&query.values) {
+        entries = &entries[entries.partition_point(|entry| entry.0 < column)..];
+        for &(_, point, other) in entries.iter().take_while(|entry| entry.0 == column) {
+            dots[point as usize] += f64::from(value) * f64::from(other);
+        }
+    }
+    let square = query.squared_length();
+    for ((slot, dot), other) in row.iter_mut().zip(dots).zip(squares) {
+        *slot = if radial { (square + other - 2.0 * dot).max(0.0) } else { dot } as f32;
+    }
+}
+
+/// The dot product of every pair of rows of `x`.
+pub(crate) fn dot_products(x: Matrix<'_>, level: Level, tally: &Tally<'_>) -> Result<Vec<Vec<f32>>> {
+    let frame = Frame::Dense { origin: vec![0.0; x.ncols()] };
+    let points: Vec<Point> = (0..x.nrows()).map(|row| frame.point(x, row)).collect();
+    let points: Vec<&Point> = points.iter().collect();
+    let measure = Measure { function: Function { kernel: Kernel::Linear, gamma: 1.0 }, frame: &frame, level };
+    Table::new(measure, &points).whole(&points, tally)
+}

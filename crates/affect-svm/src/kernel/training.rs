@@ -1,0 +1,128 @@
+//! From rows and problems to an expansion in support vectors.
+
+use affect_core::{Context, Error, InstructionSet, Matrix, Result};
+use rayon::prelude::*;
+
+use super::cache::KernelRows;
+use super::expansion::{Expansion, SupportVector};
+use super::function::{Function, Kernel};
+use super::points::{Frame, Point};
+use super::shrinking::{Shrinking, bias};
+use super::smo::{Outcome, Variable};
+use super::table::Measure;
+use crate::limits::MAX_KERNEL_ROWS;
+use crate::problem::{Problems, Tally, Term};
+
+/// The largest kernel value that leaves room for the solver's sums in single precision.
+const MAX_KERNEL_VALUE: f64 = 1e30;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Training {
+    pub kernel: Kernel,
+    pub gamma: Option<f64>,
+    pub tolerance: f64,
+    pub cache_bytes: usize,
+    pub instruction_set: InstructionSet,
+}
+
+impl Default for Training {
+    fn default() -> Self {
+        Self {
+            kernel: Kernel::default(),
+            gamma: None,
+            tolerance: 1e-3,
+            cache_bytes: 512 << 20,
+            instruction_set: InstructionSet::default(),
+        }
+    }
+}
+
+/// The solution of one problem.
+struct Solution {
+    /// The rows with a dual variable other than 0, and that variable.
+    duals: Vec<(usize, f64)>,
+    bias: f64,
+    norm: f64,
+    converged: bool,
+}
+
+impl Training {
+    pub fn run(
+        &self,
+        x: Matrix<'_>,
+        weights: &[f64],
+        problems: &dyn Problems,
+        context: &Context<'_>,
+    ) -> Result<Expansion> {
+        Error::check_positive("tolerance", self.tolerance)?;
+        Error::check_at_most("rows for a kernel SVM", MAX_KERNEL_ROWS, x.nrows())?;
+        // Moving the origin changes no distance, and under the linear kernel only the bias.
+        let (frame, variance) = Frame::fit(x, weights, matches!(self.kernel, Kernel::Rbf | Kernel::Linear));
+        let gamma = self.gamma.unwrap_or(if variance > 1e-36 { variance.recip().max(1e-36) } else { 1.0 });
+        let function = Function { kernel: self.kernel, gamma };
+        function.validate()?;
+
+        let used: Vec<usize> = (0..x.nrows()).filter(|&row| weights[row] > 0.0).collect();
+        let points: Vec<Point> = used.iter().map(|&row| frame.point(x, row)).collect();
+        let diagonal = |(point, &row): (&Point, &usize)| match function.diagonal(point.squared_length()) {
+            value if value <= MAX_KERNEL_VALUE => Ok(value as f32),
+            value => Err(Error::row(row, format!("its kernel value {value:e} is too large; scale the columns"))),
+        };
+        let diagonal: Vec<f32> = points.iter().zip(&used).map(diagonal).collect::<Result<_>>()?;
+
+        let tally = Tally::new(context, problems.count());
+        let measure = Measure { function, frame: &frame, level: self.instruction_set.level() };
+        let rows = KernelRows::new(measure, points.iter().collect(), self.cache_bytes, &tally)?;
+        let solve = |problem| {
+            let mut terms = problems.terms(problem);
+            terms.iter_mut().for_each(|term| term.row = used.partition_point(|&row| row < term.row));
+            self.solve(&rows, &diagonal, &terms, &tally)
+        };
+        let solutions: Vec<Solution> =
+            (0..problems.count()).into_par_iter().with_max_len(1).map(solve).collect::<Result<_>>()?;
+        drop(rows);
+
+        let mut vectors: Vec<_> = points.into_iter().map(|point| SupportVector { point, duals: Vec::new() }).collect();
+        for (problem, solution) in solutions.iter().enumerate() {
+            solution.duals.iter().for_each(|&(row, dual)| vectors[row].duals.push((problem, dual)));
+        }
+        vectors.retain(|vector| !vector.duals.is_empty());
+        let expansion = Expansion {
+            function,
+            frame,
+            vectors,
+            biases: solutions.iter().map(|solution| solution.bias).collect(),
+            norms: solutions.iter().map(|solution| solution.norm).collect(),
+            converged: solutions.iter().all(|solution| solution.converged),
+            instruction_set: self.instruction_set,
+        };
+        expansion.validate().map(|()| expansion)
+    }
+
+    /// The rows of `terms` count among the points of `rows`.
+    fn solve(&self, rows: &KernelRows<'_>, diagonal: &[f32], terms: &[Term], tally: &Tally<'_>) -> Result<Solution> {
+        let variable = |term: &Term| Variable {
+            dual: 0.0,
+            limit: term.target * term.cost,
+            residual: term.target,
+            diagonal: diagonal[term.row],
+        };
+        let mut variables = terms.iter().map(variable).collect();
+        // LIBSVM gives up after as many steps.
+        let (steps, level) = ((100 * terms.len()).max(10_000_000), self.instruction_set.level());
+        let mut shrinking = Shrinking { tolerance: self.tolerance as f32, level, tally, steps };
+        let outcome = if terms.len() == diagonal.len() {
+            shrinking.solve(rows, &mut variables)?
+        } else {
+            shrinking.solve(&rows.subset(&Vec::from_iter(terms.iter().map(|term| term.row))), &mut variables)?
+        };
+        tally.add(1)?;
+        let solved = || terms.iter().zip(&variables).filter(|(_, variable)| variable.dual != 0.0);
+        Ok(Solution {
+            duals: solved().map(|(term, variable)| (term.row, variable.dual)).collect(),
+            bias: bias(&variables),
+            norm: solved().map(|(term, v)| v.dual * (term.target - v.residual)).sum::<f64>().max(0.0).sqrt(),
+            converged: outcome == Outcome::Optimal,
+        })
+    }
+}
