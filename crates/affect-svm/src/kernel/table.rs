@@ -85,7 +85,7 @@ impl<'a> Table<'a> {
         rows.par_chunks_mut(BAND).enumerate().with_max_len(1).try_for_each(|(band, rows)| {
             for block in 0..(band * BAND + rows.len()) / BLOCK {
                 for (group, rows) in rows.as_chunks_mut::<QUERIES>().0.iter_mut().enumerate() {
-                    let query = |offset| points[(band * BAND + group * QUERIES + offset).min(points.len() - 1)];
+                    let query = |offset: usize| points[(band * BAND + group * QUERIES + offset).min(points.len() - 1)];
                     self.fill_blocks(
                         block..block + 1,
                         std::array::from_fn(query),

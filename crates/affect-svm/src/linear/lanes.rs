@@ -70,9 +70,9 @@ pub(super) fn solve(
     Ok(Solution { weights, biases, converged: vec![converged; count] })
 }
 
-struct Descent<'a> {
+struct Descent<'a, 'x> {
     solver: &'a Solver,
-    x: Matrix<'a>,
+    x: Matrix<'x>,
     states: Vec<RowState>,
     weights: &'a mut [Lanes],
     biases: Lanes,
@@ -87,7 +87,7 @@ struct Totals<S: Simd> {
     largest_move: f32x8<S>,
 }
 
-impl Descent<'_> {
+impl Descent<'_, '_> {
     #[inline(always)]
     fn pass<S: Simd>(&mut self, simd: S, active: &mut Vec<usize>, reach: f32) -> Pass {
         let zero = f32x8::splat(simd, 0.0);

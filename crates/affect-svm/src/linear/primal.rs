@@ -18,8 +18,8 @@ pub(super) fn solve(solver: &Solver, x: Matrix<'_>, terms: &[Term], tally: &Tall
     Ok(primal.space(&point).into_solution(&[], converged))
 }
 
-struct Primal<'a> {
-    x: Matrix<'a>,
+struct Primal<'a, 'x> {
+    x: Matrix<'x>,
     terms: &'a [Term],
     objective: Objective,
     bias: bool,
@@ -27,15 +27,15 @@ struct Primal<'a> {
     with_slack: Vec<usize>,
 }
 
-impl<'a> Primal<'a> {
-    fn space(&self, weights: &Vector) -> RowSpace<'a> {
+impl<'a, 'x> Primal<'a, 'x> {
+    fn space(&self, weights: &Vector) -> RowSpace<'a, 'x> {
         let mut space = RowSpace::new(self.x, self.terms, self.bias);
         space.weights = weights.to_vec();
         space
     }
 }
 
-impl Convex for Primal<'_> {
+impl Convex for Primal<'_, '_> {
     fn evaluate(&mut self, point: &Vector) -> (f64, Vector) {
         let (hyperplane, mut gradient, mut value) = (self.space(point), self.space(point), 0.5 * point.dot(point));
         self.with_slack.clear();

@@ -22,8 +22,8 @@ pub(super) trait Space {
 }
 
 /// Keeps the weights themselves. A step costs as much as its row has entries.
-pub(super) struct RowSpace<'a> {
-    x: Matrix<'a>,
+pub(super) struct RowSpace<'a, 'x> {
+    x: Matrix<'x>,
     terms: &'a [Term],
     /// What the bias's column holds: 1, or 0 for no bias.
     constant: f64,
@@ -31,8 +31,8 @@ pub(super) struct RowSpace<'a> {
     pub weights: Vec<f64>,
 }
 
-impl<'a> RowSpace<'a> {
-    pub fn new(x: Matrix<'a>, terms: &'a [Term], bias: bool) -> Self {
+impl<'a, 'x> RowSpace<'a, 'x> {
+    pub fn new(x: Matrix<'x>, terms: &'a [Term], bias: bool) -> Self {
         Self { x, terms, constant: bias.into(), weights: vec![0.0; x.ncols() + 1] }
     }
 
@@ -56,7 +56,7 @@ impl<'a> RowSpace<'a> {
     }
 }
 
-impl Space for RowSpace<'_> {
+impl Space for RowSpace<'_, '_> {
     fn norm(&self, term: usize) -> f64 {
         self.constant + squared_length(self.x, self.terms[term].row)
     }
@@ -86,16 +86,16 @@ impl Space for RowSpace<'_> {
 }
 
 /// Keeps the decision value of every row. A step costs as much as the problem has rows, however wide they are.
-pub(super) struct GramSpace<'a> {
+pub(super) struct GramSpace<'a, 'x> {
     /// The dot product of each pair of the problem's rows.
     products: Vec<f32>,
     values: Vec<f64>,
-    rows: RowSpace<'a>,
+    rows: RowSpace<'a, 'x>,
 }
 
-impl<'a> GramSpace<'a> {
+impl<'a, 'x> GramSpace<'a, 'x> {
     /// `gram` holds the dot products of all rows of the matrix.
-    pub fn new(gram: &[Vec<f32>], rows: RowSpace<'a>) -> Self {
+    pub fn new(gram: &[Vec<f32>], rows: RowSpace<'a, 'x>) -> Self {
         let mut products = Vec::with_capacity(rows.terms.len().pow(2));
         for term in rows.terms {
             products.extend(rows.terms.iter().map(|other| gram[term.row][other.row]));
@@ -104,7 +104,7 @@ impl<'a> GramSpace<'a> {
     }
 }
 
-impl Space for GramSpace<'_> {
+impl Space for GramSpace<'_, '_> {
     fn norm(&self, term: usize) -> f64 {
         self.rows.constant + f64::from(self.products[term * self.values.len() + term])
     }
