@@ -1,3 +1,5 @@
 //! Runs the example programs as a user would. `cargo test` builds them first.
 
 mod harness;
+mod invented_iemocap;
+mod speech_paper;

@@ -1,0 +1,139 @@
+//! Reruns Table 1 of Mower, Han, Lee and Narayanan (Interspeech 2010). See `docs/speech-paper.md`.
+
+mod entries;
+mod meter;
+mod published;
+mod report;
+mod results;
+mod utterances;
+mod voice;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use affect_ahc_glr::Ward;
+use affect_core::{Context, Groups, Pipeline, Scaler};
+use affect_corpora::Columns;
+use affect_examples::{Bars, check_output, run};
+use affect_pfa::Pca;
+use affect_profiles::{Agglomerative, Outcome, Pfa, Protocol};
+use anyhow::{Result, ensure};
+use clap::Parser;
+
+use crate::results::Results;
+use crate::utterances::Utterances;
+
+/// The emotions that the paper tests.
+const EMOTIONS: [&str; 4] = ["angry", "happy", "neutral", "sad"];
+
+/// Compares cluster profiles with emotion profiles, as in "A Cluster-Profile Representation of Emotion Using
+/// Agglomerative Hierarchical Clustering" (Mower, Han, Lee and Narayanan, 2010).
+#[derive(Debug, Parser)]
+#[command(name = "speech_paper")]
+struct Arguments {
+    /// An EmoDB, RAVDESS or IEMOCAP folder, or a table of id, speaker, label and features
+    corpus: PathBuf,
+    /// Add the features of this table, whose id is the audio file's stem
+    #[arg(long, value_name = "TABLE")]
+    face: Option<PathBuf>,
+    /// The emotions to test [default: angry,happy,neutral,sad, or all labels if the corpus lacks one of those]
+    #[arg(long, value_name = "A,B,…", value_delimiter = ',')]
+    classes: Vec<String>,
+    /// Write each system's predictions as CSV
+    #[arg(long, value_name = "FILE")]
+    predictions: Option<PathBuf>,
+    /// Write the results, with pictures, as one HTML page
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// The seed of feature selection
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Run this many times, with successive seeds
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=100))]
+    repeats: u64,
+    /// Cluster by Ward's criterion instead of the likelihood ratio, as a control
+    #[arg(long)]
+    ward: bool,
+    /// Describe the audio with this Whisper model instead of the paper's features (needs `--features encoders`)
+    #[arg(long, value_name = "NAME_OR_FOLDER", conflicts_with_all = ["seed", "repeats"])]
+    encoder: Option<PathBuf>,
+
+    /// Measure these pairs of markers: a region and two markers on each line
+    #[arg(long, value_name = "FILE", help_heading = "IEMOCAP")]
+    marker_pairs: Option<PathBuf>,
+    /// Use the audio alone, and so both actors' turns
+    #[arg(long, conflicts_with = "marker_pairs", help_heading = "IEMOCAP")]
+    no_markers: bool,
+    /// Keep "excited" apart from "happy"
+    #[arg(long, help_heading = "IEMOCAP")]
+    separate_excited: bool,
+
+    /// The column of ids, in the corpus's table and in the face's
+    #[arg(long, value_name = "NAME", default_value = "id", help_heading = "Tables")]
+    id_column: String,
+    /// The column of speakers
+    #[arg(long, value_name = "NAME", default_value = "speaker", help_heading = "Tables")]
+    speaker_column: String,
+    /// The column of labels
+    #[arg(long, value_name = "NAME", default_value = "label", help_heading = "Tables")]
+    label_column: String,
+}
+
+impl Arguments {
+    fn columns(&self) -> Columns {
+        Columns::new().id(&self.id_column).speaker(&self.speaker_column).label(&self.label_column)
+    }
+
+    fn check_outputs(&self) -> Result<()> {
+        let inputs = [Some(&self.corpus), self.face.as_ref(), self.marker_pairs.as_ref()];
+        for output in self.predictions.iter().chain(&self.report) {
+            check_output(output, inputs.into_iter().flatten())?;
+        }
+        ensure!(self.report.is_none() || self.report != self.predictions, "--report and --predictions name one file");
+        Ok(())
+    }
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    run(|out| reproduce(&arguments, out))
+}
+
+fn reproduce(arguments: &Arguments, out: &mut dyn Write) -> Result<()> {
+    arguments.check_outputs()?;
+    let bars = Bars::new();
+    let utterances = Utterances::load(arguments, &bars.context())?;
+    let seeds = (0..arguments.repeats).map(|repeat| arguments.seed.wrapping_add(repeat));
+    let outcomes =
+        seeds.map(|seed| experiment(arguments, &utterances, seed, &bars.context())).collect::<Result<_>>()?;
+    bars.clear();
+
+    // The files come first, so that a closed pipe cannot cost them.
+    let results = Results::new(utterances, outcomes)?;
+    if let Some(path) = &arguments.predictions {
+        results.predictions()?.save(path)?;
+    }
+    if let Some(path) = &arguments.report {
+        report::page(&results)?.save(path)?;
+    }
+    writeln!(out, "{}\n", results.summary().join("\n"))?;
+    writeln!(out, "{}\n{}", results.table(), published::table())?;
+    Ok(writeln!(out, "{}", results.significance()?)?)
+}
+
+fn experiment(arguments: &Arguments, data: &Utterances, seed: u64, context: &Context<'_>) -> Result<Outcome<String>> {
+    let mut protocol = Protocol::new();
+    if arguments.ward {
+        protocol = protocol.clustering(Agglomerative::new().linkage(Ward));
+    }
+    let (x, labels, speakers, emotions) = (&data.features, &data.labels, &Groups::new(&data.speakers), &data.emotions);
+    let outcome = if arguments.encoder.is_some() {
+        // An encoder spreads what it hears over thousands of columns, so any 20 of them hold little of it.
+        let components = Pipeline::new(Pca::new().components(20), Scaler::new());
+        protocol.selection(components).run_with(x, labels, speakers, emotions, context)
+    } else {
+        protocol.selection(Pfa::new().restarts(100).seed(seed)).run_with(x, labels, speakers, emotions, context)
+    };
+    Ok(outcome?)
+}
