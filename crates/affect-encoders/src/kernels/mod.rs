@@ -4,9 +4,11 @@
 //! features do not depend on the batch or the thread count.
 
 mod product;
+mod rounded;
 mod rowwise;
 
 pub(crate) use product::{Panels, Strided, add_product};
+pub(crate) use rounded::RoundedPanels;
 pub(crate) use rowwise::{gelu, layer_norm, softmax};
 
 /// The numbers in a vector: one cache line, and one to four registers.

@@ -32,7 +32,8 @@ impl LogMel {
         Self {
             hann: (0..FRAME).map(|sample| (PI * sample as f64 / FRAME as f64).sin().powi(2) as f32).collect(),
             fft: RealFftPlanner::new().plan_fft_forward(FRAME),
-            filters: Linear::new(&mel_filters(bands), vec![0.0; bands]),
+            // The powers in a frame span more orders of magnitude than 16 bits can.
+            filters: Linear::exact(&mel_filters(bands), vec![0.0; bands]),
         }
     }
 

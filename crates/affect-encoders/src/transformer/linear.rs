@@ -2,20 +2,36 @@ use fearless_simd::Level;
 
 use crate::Result;
 use crate::files::Weights;
-use crate::kernels::{Panels, Strided, add_product, layer_norm};
+use crate::kernels::{Panels, RoundedPanels, Strided, add_product, layer_norm};
 
 /// An affine map of each row.
 pub(crate) struct Linear {
-    matrix: Panels,
+    matrix: Matrix,
     bias: Vec<f32>,
+}
+
+enum Matrix {
+    Exact(Panels),
+    Rounded(RoundedPanels),
 }
 
 impl Linear {
     /// `matrix` holds the weights of one output after another, as PyTorch stores them.
+    ///
+    /// On x86 the map is computed in 16-bit integers. Other CPUs lack the instruction that makes those faster.
     pub(crate) fn new(matrix: &[f32], bias: Vec<f32>) -> Self {
+        if cfg!(any(target_arch = "x86", target_arch = "x86_64")) {
+            Self { matrix: Matrix::Rounded(RoundedPanels::new(matrix, matrix.len() / bias.len())), bias }
+        } else {
+            Self::exact(matrix, bias)
+        }
+    }
+
+    /// As `new`, in single precision on every CPU.
+    pub(crate) fn exact(matrix: &[f32], bias: Vec<f32>) -> Self {
         let (inputs, mut panels) = (matrix.len() / bias.len(), Panels::default());
         panels.set_columns(Strided::dense(matrix, inputs), inputs);
-        Self { matrix: panels, bias }
+        Self { matrix: Matrix::Exact(panels), bias }
     }
 
     pub(crate) fn load(weights: &mut Weights, name: &str, inputs: usize, outputs: usize) -> Result<Self> {
@@ -28,7 +44,7 @@ impl Linear {
         output.clear();
         output.reserve(input.rows * self.bias.len());
         (0..input.rows).for_each(|_| output.extend_from_slice(&self.bias));
-        add_product(level, input, &self.matrix, output, self.bias.len());
+        self.add_product(level, input, output);
     }
 
     /// Adds the map of `input` to `sums`.
@@ -36,7 +52,14 @@ impl Linear {
         for row in sums.chunks_exact_mut(self.bias.len()) {
             row.iter_mut().zip(&self.bias).for_each(|(sum, bias)| *sum += bias);
         }
-        add_product(level, input, &self.matrix, sums, self.bias.len());
+        self.add_product(level, input, sums);
+    }
+
+    fn add_product(&self, level: Level, input: Strided<'_>, sums: &mut [f32]) {
+        match &self.matrix {
+            Matrix::Exact(panels) => add_product(level, input, panels, sums, self.bias.len()),
+            Matrix::Rounded(panels) => panels.add_product(level, input, sums, self.bias.len()),
+        }
     }
 }
 
