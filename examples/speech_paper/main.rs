@@ -27,6 +27,9 @@ use crate::utterances::Utterances;
 /// The emotions that the paper tests.
 const EMOTIONS: [&str; 4] = ["angry", "happy", "neutral", "sad"];
 
+/// With ten starts of k-means, the seed moves CP15's accuracy on EmoDB by 11 points; with these, by 4.
+const PFA_RESTARTS: usize = 100;
+
 /// Compares cluster profiles with emotion profiles, as in "A Cluster-Profile Representation of Emotion Using
 /// Agglomerative Hierarchical Clustering" (Mower, Han, Lee and Narayanan, 2010).
 #[derive(Debug, Parser)]
@@ -133,7 +136,9 @@ fn experiment(arguments: &Arguments, data: &Utterances, seed: u64, context: &Con
         let components = Pipeline::new(Pca::new().components(20), Scaler::new());
         protocol.selection(components).run_with(x, labels, speakers, emotions, context)
     } else {
-        protocol.selection(Pfa::new().restarts(100).seed(seed)).run_with(x, labels, speakers, emotions, context)
+        protocol
+            .selection(Pfa::new().restarts(PFA_RESTARTS).seed(seed))
+            .run_with(x, labels, speakers, emotions, context)
     };
     Ok(outcome?)
 }

@@ -34,7 +34,7 @@ fn accuracy_chart(results: &Results) -> LineChart {
     let theirs = published::CLUSTER_COUNTS.map(f64::from).into_iter().zip(published::ACCURACY.into_iter().skip(1));
     LineChart::new("Accuracy against the number of clusters", "clusters", "accuracy (%)")
         .series("CP", ours)
-        .series("CP, as published", theirs)
+        .series("CP, paper (IEMOCAP)", theirs)
         .level("EP", accuracy(System::EmotionProfile))
         .level("features", accuracy(System::Features))
 }
