@@ -3,6 +3,8 @@
 #![expect(clippy::print_stdout, clippy::print_stderr, reason = "this is a program")]
 
 mod cross_validate;
+#[cfg(feature = "encoders")]
+mod encode;
 mod glr;
 
 use std::process::ExitCode;
@@ -26,6 +28,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Kernel {
     CrossValidate(cross_validate::Arguments),
+    #[cfg(feature = "encoders")]
+    Encode(encode::Arguments),
     Glr(glr::Arguments),
 }
 
@@ -33,6 +37,8 @@ impl Kernel {
     fn run(self, instruction_set: InstructionSet) -> Result<Duration> {
         match self {
             Self::CrossValidate(arguments) => arguments.run(instruction_set),
+            #[cfg(feature = "encoders")]
+            Self::Encode(arguments) => arguments.run(instruction_set),
             Self::Glr(arguments) => arguments.run(instruction_set),
         }
     }

@@ -104,8 +104,8 @@ mod tests {
         left.iter().zip(right).map(|(&left, &right)| f64::from(left) * f64::from(right)).sum()
     }
 
-    /// Rounding errors are independent, so they add up to a few units of the scaled vectors at any depth.
-    fn assert_equals_plain_sums(left: &[f32], right: &[f32], depth: usize) {
+    /// `tolerance` is a share of the product of the two vectors' lengths.
+    fn assert_equals_plain_sums(left: &[f32], right: &[f32], depth: usize, tolerance: f64) {
         let (panels, columns) = (RoundedPanels::new(right, depth), right.len() / depth);
         for set in InstructionSet::ALL {
             let mut sums = vec![0.0; left.len() / depth * columns];
@@ -113,7 +113,7 @@ mod tests {
             let cells = left.chunks(depth).flat_map(|row| right.chunks(depth).map(move |column| (row, column)));
             for ((row, column), sum) in cells.zip(sums) {
                 let lengths = (dot(row, row) * dot(column, column)).sqrt();
-                assert_abs_diff_eq!(f64::from(sum), dot(row, column), epsilon = 1e-4 * lengths);
+                assert_abs_diff_eq!(f64::from(sum), dot(row, column), epsilon = tolerance * lengths);
             }
         }
     }
@@ -127,7 +127,8 @@ mod tests {
                 let scales: Vec<_> = (0..count).map(|_| 10_f32.powi(rng.i32(-6..6))).collect();
                 (0..count * depth).map(|at| (rng.f32() - 0.5) * scales[at / depth]).collect::<Vec<_>>()
             });
-            assert_equals_plain_sums(&left, &right, depth);
+            // Independent rounding errors add up to a few units of the scaled vectors, at any depth.
+            assert_equals_plain_sums(&left, &right, depth, 1e-4);
         }
     }
 
@@ -135,6 +136,7 @@ mod tests {
     fn parallel_vectors_lone_outliers_and_zeros_do_not_overflow() {
         let spike = |height| std::array::from_fn::<f32, 64, _>(|at| if at == 40 { height } else { 0.0 });
         let vectors = [[3.0; 64], [-3.0; 64], [0.0; 64], spike(1e9), spike(-1e9)];
-        assert_equals_plain_sums(vectors.as_flattened(), vectors.as_flattened(), 64);
+        // Equal values all round one way, by up to √64 / 2 units on each side.
+        assert_equals_plain_sums(vectors.as_flattened(), vectors.as_flattened(), 64, 2.5e-4);
     }
 }

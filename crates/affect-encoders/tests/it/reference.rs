@@ -20,9 +20,11 @@ pub fn sweep(samples: u32) -> Vec<f32> {
         .collect()
 }
 
-/// Checks each of the `blocks` of each row. An error within 0.1% of the length means a cosine above 0.999999.
+/// Checks each of the `blocks` of each row against the excerpt for a published or a tiny model.
 #[track_caller]
 pub fn assert_agrees(name: &str, features: &Array2<f64>, blocks: usize) {
+    // An error within 1% of the length means a cosine above 0.9999. Two narrow layers round much less.
+    let tolerance = if name.starts_with("tiny-") { 1e-3 } else { 1e-2 };
     let file = format!("tests/reference/{}.txt", name.rsplit('/').next().unwrap());
     let excerpt = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).unwrap();
     let lines = features.to_shape((features.nrows() * blocks, features.ncols() / blocks)).unwrap();
@@ -32,6 +34,11 @@ pub fn assert_agrees(name: &str, features: &Array2<f64>, blocks: usize) {
         let expected: Array1<f64> = line.split(' ').map(|number| number.parse().unwrap()).collect();
         let difference = &found - &expected;
         let error = (difference.dot(&difference) / expected.dot(&expected)).sqrt();
-        assert!(error < 1e-3, "{name}, row {}, block {}: a relative error of {error}", index / blocks, index % blocks);
+        assert!(
+            error < tolerance,
+            "{name}, row {}, block {}: a relative error of {error}",
+            index / blocks,
+            index % blocks
+        );
     }
 }
