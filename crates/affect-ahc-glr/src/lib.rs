@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod agglomerative;
+mod bounds;
 mod cluster;
 mod dendrogram;
 mod glr;

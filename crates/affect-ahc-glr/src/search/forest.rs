@@ -6,6 +6,8 @@ use crate::{Cluster, Linkage, Merge};
 pub(crate) struct Forest {
     /// `None` once merged into another.
     clusters: Vec<Option<Cluster>>,
+    /// Whether each is `Some`. This is asked far more often, and stays in cache.
+    live: Vec<bool>,
     leaves: usize,
     pub(crate) merges: Vec<Merge>,
     pub(crate) work: Work,
@@ -24,19 +26,25 @@ impl Forest {
     pub(crate) fn new(leaves: Vec<Cluster>) -> Self {
         let (count, mut clusters) = (leaves.len(), Vec::with_capacity(2 * leaves.len()));
         clusters.extend(leaves.into_iter().map(Some));
-        Self { clusters, leaves: count, merges: Vec::with_capacity(count), work: Work::default() }
+        Self {
+            clusters,
+            live: vec![true; count],
+            leaves: count,
+            merges: Vec::with_capacity(count),
+            work: Work::default(),
+        }
     }
 
     pub(super) fn leaf_count(&self) -> usize {
         self.leaves
     }
 
-    pub(super) fn is_one_tree(&self) -> bool {
-        self.merges.len() + 1 == self.leaves
+    pub(super) fn live_count(&self) -> usize {
+        self.leaves - self.merges.len()
     }
 
     pub(super) fn is_live(&self, id: usize) -> bool {
-        self.clusters[id].is_some()
+        self.live[id]
     }
 
     /// The clusters that are not yet merged, oldest first.
@@ -48,6 +56,8 @@ impl Forest {
     pub(super) fn merge(&mut self, left: usize, right: usize, cost: f64) -> usize {
         let size = |id: usize| id.checked_sub(self.leaves).map_or(1, |step| self.merges[step].size);
         self.merges.push(Merge { left, right, cost, size: size(left) + size(right) });
+        (self.live[left], self.live[right]) = (false, false);
+        self.live.push(true);
         let [left, right] = [left, right].map(|id| self.clusters[id].take().expect("only live clusters merge"));
         self.clusters.push(Some(left.join(&right)));
         self.clusters.len() - 1

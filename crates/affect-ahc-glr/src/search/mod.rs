@@ -9,11 +9,13 @@ mod queue;
 mod shortlist;
 
 pub(crate) use forest::Forest;
-pub(crate) use shortlist::Shortlist;
+pub(crate) use shortlist::{Shortlist, tun};
 
+use crate::bounds::Bounds;
 use crate::glr::Glr;
 use crate::{Cluster, Context, InstructionSet, Linkage, Result};
 use exhaustive::Exhaustive;
+use queue::Patience;
 
 /// An index of the live clusters, in pools, that can put a lower bound on the cost of merging with each.
 pub(crate) trait Screen: Send + Sync {
@@ -35,12 +37,24 @@ pub(crate) trait Screen: Send + Sync {
 
 /// Merges `forest` into one tree under any linkage.
 pub(crate) fn by_linkage(mut forest: Forest, linkage: &dyn Linkage, context: &Context<'_>) -> Result<Forest> {
-    queue::merge(&mut forest, Exhaustive::new(linkage), usize::MAX, context)?;
+    queue::merge(&mut forest, Exhaustive::new(linkage), Patience::Endless, context)?;
     Ok(forest)
 }
 
 /// Merges `forest` into one tree under the likelihood ratio.
-pub(crate) fn by_glr(mut forest: Forest, glr: Glr, _: InstructionSet, context: &Context<'_>) -> Result<Forest> {
+pub(crate) fn by_glr(mut forest: Forest, glr: Glr, set: InstructionSet, context: &Context<'_>) -> Result<Forest> {
     forest.merge_duplicates(&glr);
-    by_linkage(forest, &glr, context)
+    // Single precision is twice as fast, until ties or extreme scales leave its bounds too loose to rank the pairs.
+    queue::merge(&mut forest, Bounds::<f32>::new(glr, set.level()), Patience::Limited, context)?;
+    let dbg = forest.live_count();
+    queue::merge(&mut forest, Bounds::<f64>::new(glr, set.level()), Patience::Endless, context)?;
+    eprintln!(
+        "f64 from {dbg}; {:.2} n2, {:.2} n",
+        forest.work.bounds as f64 / (forest.leaf_count() as f64).powi(2),
+        forest.work.costs as f64 / forest.leaf_count() as f64
+    );
+    Ok(forest)
 }
+
+#[cfg(test)]
+mod guard;

@@ -18,18 +18,39 @@ use crate::{Context, Result};
 /// Taking it at once saves finding the true cost of every pair that it ties with.
 const TIE: f64 = 1e-10;
 
+/// How many true costs a merge may take before they count against [`Patience::Limited`]. It usually takes one.
+const COSTS_PER_MERGE: usize = 8;
+
 /// How many owners get their first rows between two reports of progress.
 const BATCH: usize = 1024;
 
-/// Merges the cheapest pair until `forest` is one tree, or until it has worked out `patience` true costs.
-pub(super) fn merge(forest: &mut Forest, screen: impl Screen, patience: usize, context: &Context<'_>) -> Result<()> {
+/// Whether to give up on a screen whose bounds are loose.
+#[derive(PartialEq)]
+pub(super) enum Patience {
+    /// Give up once the true costs that led to no merge would have paid for starting again with another screen.
+    Limited,
+    Endless,
+}
+
+/// Merges the cheapest pair until `forest` is one tree, or `patience` runs out.
+pub(super) fn merge(forest: &mut Forest, screen: impl Screen, patience: Patience, context: &Context<'_>) -> Result<()> {
+    if forest.live_count() == 1 {
+        return Ok(());
+    }
     let steps = forest.leaf_count() - 1;
-    let mut queue = Queue { rows: vec![Vec::new(); 2 * steps + 1], heap: BinaryHeap::new(), screen, forest };
+    let mut queue =
+        Queue { rows: vec![Vec::new(); 2 * steps + 1], heap: BinaryHeap::new(), next_purge: steps, screen, forest };
     // On a thread of the pool, sharing out a scan costs no more than a push onto that thread's deque.
     rayon::scope(|_| {
         queue.start(context)?;
-        while !queue.forest.is_one_tree() && queue.forest.work.costs < patience {
+        let mut excused = queue.forest.work.costs;
+        while queue.forest.live_count() > 1 {
+            let costs = queue.forest.work.costs;
+            if patience == Patience::Limited && costs - excused > COSTS_PER_MERGE + queue.forest.live_count() {
+                break;
+            }
             if queue.step()? {
+                excused = costs.min(excused + COSTS_PER_MERGE);
                 context.report("clustering", queue.forest.merges.len(), steps)?;
             }
         }
@@ -43,6 +64,8 @@ struct Queue<'a, S> {
     /// By owner.
     rows: Vec<Vec<Row>>,
     heap: BinaryHeap<Entry>,
+    /// The number of live clusters at which to clear the heap of dead owners.
+    next_purge: usize,
 }
 
 #[derive(Clone)]
@@ -102,6 +125,11 @@ impl<S: Screen> Queue<'_, S> {
         let union = self.forest.merge(partner, owner, cost);
         self.screen.insert(union, &self.forest[union]);
         self.adopt(union, self.scan(union)?);
+        // Now and then one pass clears the entries of dead owners, which saves popping each.
+        if self.forest.live_count() <= self.next_purge {
+            self.heap.retain(|entry| self.forest.is_live(entry.owner));
+            self.next_purge = self.forest.live_count() * 7 / 8;
+        }
         Ok(true)
     }
 

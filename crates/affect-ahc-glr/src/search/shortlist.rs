@@ -1,16 +1,19 @@
 use std::cmp::Ordering;
 
 /// The length of a first shortlist.
-const FIRST_LENGTH: usize = 8;
+pub(crate) fn tun(n: &str, d: usize) -> usize {
+    std::env::var(n).map_or(d, |s| s.parse().unwrap())
+}
+static FIRST_LENGTH: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| tun("FL", 8));
 
 /// Each list that runs out is followed by one twice as long, up to this length.
 const MAX_LENGTH: usize = 128;
 
 /// A partner for some owner, and the cost of merging the two or a lower bound on it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Candidate {
-    pub(super) cost: f64,
-    pub(super) partner: usize,
+pub(crate) struct Candidate {
+    pub(crate) cost: f64,
+    pub(crate) partner: usize,
 }
 
 impl Candidate {
@@ -30,17 +33,17 @@ pub(crate) struct Shortlist {
 }
 
 impl Shortlist {
-    pub(super) fn new() -> Self {
-        Self { best: Vec::with_capacity(FIRST_LENGTH), length: FIRST_LENGTH, after: None }
+    pub(crate) fn new() -> Self {
+        Self { best: Vec::with_capacity(*FIRST_LENGTH), length: *FIRST_LENGTH, after: None }
     }
 
     /// An empty list for the candidates that follow these, unless there was room for them all.
-    pub(super) fn next_page(&self) -> Option<Self> {
+    pub(crate) fn next_page(&self) -> Option<Self> {
         let length = MAX_LENGTH.min(2 * self.length);
         self.last().map(|last| Self { best: Vec::with_capacity(length), length, after: Some(last) })
     }
 
-    pub(super) fn candidates(&self) -> &[Candidate] {
+    pub(crate) fn candidates(&self) -> &[Candidate] {
         &self.best
     }
 
@@ -49,9 +52,13 @@ impl Shortlist {
         self.best.get(self.length - 1).copied()
     }
 
-    /// No cost above this can get on the list.
-    pub(crate) fn limit(&self) -> f64 {
-        self.last().map_or(f64::INFINITY, |last| last.cost)
+    /// The highest cost that can get on the list, given the `costs` of some partners that are about to be offered.
+    pub(crate) fn limit_given<T: Copy + Into<f64>>(&self, costs: &mut [T]) -> f64 {
+        match self.last() {
+            Some(last) => last.cost,
+            None if self.after.is_some() || costs.len() < self.length => f64::INFINITY,
+            None => (*costs.select_nth_unstable_by(self.length - 1, |&a, &b| a.into().total_cmp(&b.into())).1).into(),
+        }
     }
 
     pub(crate) fn offer(&mut self, cost: f64, partner: usize) {

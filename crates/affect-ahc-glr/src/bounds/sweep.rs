@@ -1,0 +1,98 @@
+//! Running a kernel over the blocks of a pool.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use super::pool::Pool;
+use super::real::{Lanes, Real, Vector, splat};
+use crate::search::Shortlist;
+
+/// The least work that is worth handing to another thread, in vector multiplications: a few microseconds.
+const SHARE: usize = 8_000;
+
+/// How many blocks get their bounds before any is offered. Their least bounds then rule out nearly all the rest.
+const STRIP: usize = 128;
+
+/// One owner, made ready to meet the members of one pool.
+pub(super) trait Kernel<T: Real>: Sync {
+    /// How many vectors of scratch [`bounds`](Self::bounds) needs.
+    fn scratch(&self) -> usize;
+
+    /// Roughly how many vector multiplications a block takes.
+    fn work(&self) -> usize;
+
+    /// A lower bound on the cost of merging the owner with each member of a block.
+    fn bounds<S: Simd>(&self, simd: S, block: &[Lanes<T>], scratch: &mut [Lanes<T>]) -> Vector<T, S>;
+}
+
+/// The members of a pool that are older than an owner.
+pub(super) struct Sweep<'a, T: Real> {
+    pub(super) level: Level,
+    pub(super) pool: &'a Pool<T>,
+    pub(super) owner: usize,
+}
+
+impl<T: Real> Sweep<'_, T> {
+    /// Offers `shortlist` their bounds, and returns how many pairs that took.
+    pub(super) fn run(&self, kernel: &impl Kernel<T>, shortlist: &mut Shortlist) -> usize {
+        let blocks = self.pool.block_count();
+        let shares = (blocks * kernel.work() / SHARE).min(blocks).min(rayon::current_num_threads());
+        self.share(kernel, 0..blocks, shares, shortlist)
+    }
+
+    fn share(&self, kernel: &impl Kernel<T>, blocks: Range<usize>, shares: usize, shortlist: &mut Shortlist) -> usize {
+        if shares <= 1 {
+            return dispatch!(self.level, simd => self.sweep(simd, kernel, blocks, shortlist));
+        }
+        let half = shares / 2;
+        let middle = blocks.start + blocks.len() * half / shares;
+        let mut other = shortlist.clone();
+        let pairs = rayon::join(
+            || self.share(kernel, blocks.start..middle, half, shortlist),
+            || self.share(kernel, middle..blocks.end, shares - half, &mut other),
+        );
+        shortlist.absorb(&other);
+        pairs.0 + pairs.1
+    }
+
+    #[inline(always)]
+    fn sweep<S: Simd>(
+        &self,
+        simd: S,
+        kernel: &impl Kernel<T>,
+        blocks: Range<usize>,
+        shortlist: &mut Shortlist,
+    ) -> usize {
+        let (owner, infinity) = (T::of(self.owner as f64), splat(simd, T::of(f64::INFINITY)));
+        let (mut scratch, mut strip) = (vec![Lanes::default(); kernel.scratch()], [Lanes::<T>::default(); STRIP]);
+        let mut pairs = 0;
+        for start in blocks.clone().step_by(STRIP) {
+            // No branch here depends on a bound, so one block's arithmetic overlaps the next's.
+            let (strip, mut least) = (&mut strip[..STRIP.min(blocks.end - start)], infinity);
+            for (index, slot) in (start..).zip(&mut *strip) {
+                let (ids, fields) = self.pool.block(index);
+                let (older, mut bounds) = (ids.load(simd).simd_lt(owner), infinity);
+                if older.any_true() {
+                    bounds = older.select(kernel.bounds(simd, fields, &mut scratch), infinity);
+                    least = least.min(bounds);
+                    pairs += T::LANES;
+                }
+                slot.store(bounds);
+            }
+
+            let mut minima = least.to_array();
+            let limit = T::of(shortlist.limit_given(minima.as_mut()));
+            for (index, bounds) in (start..).zip(&*strip) {
+                let mut hits = (bounds.load(simd).simd_le(limit) & bounds.load(simd).simd_lt(infinity)).to_bitmask();
+                while hits != 0 {
+                    let lane = hits.trailing_zeros() as usize;
+                    shortlist.offer(bounds.get(lane), self.pool.block(index).0.get(lane) as usize);
+                    hits &= hits - 1;
+                }
+            }
+        }
+        pairs
+    }
+}
