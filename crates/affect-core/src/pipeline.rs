@@ -81,6 +81,10 @@ impl<X: ?Sized, A: Transform<X>, B: Classify<A::Output>> Classify<X> for Pipelin
     fn scores(&self, x: &X) -> Result<Array2<f64>> {
         self.second.scores(&self.first.transform(x)?)
     }
+
+    fn margins(&self, x: &X) -> Result<Array2<f64>> {
+        self.second.margins(&self.first.transform(x)?)
+    }
 }
 
 impl<A: ModelFile, B: ModelFile> ModelFile for Pipeline<A, B> {

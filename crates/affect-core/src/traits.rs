@@ -51,4 +51,9 @@ pub trait Labelled {
 pub trait Classify<X: ?Sized>: Labelled + Predict<X> {
     /// Rows by classes, in the order of [`Labelled::classes`]; two classes give two columns. Higher is likelier.
     fn scores(&self, x: &X) -> Result<Array2<f64>>;
+
+    /// Scores that also say how sure the model is, for calibration: the scores themselves, unless those are votes.
+    fn margins(&self, x: &X) -> Result<Array2<f64>> {
+        self.scores(x)
+    }
 }

@@ -146,6 +146,10 @@ impl<X: ?Sized, M: Classify<X>> Classify<X> for GridSearchModel<M> {
     fn scores(&self, x: &X) -> Result<Array2<f64>> {
         self.model.scores(x)
     }
+
+    fn margins(&self, x: &X) -> Result<Array2<f64>> {
+        self.model.margins(x)
+    }
 }
 
 impl<M: ModelFile> ModelFile for GridSearchModel<M> {
