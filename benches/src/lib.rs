@@ -2,3 +2,4 @@
 
 pub mod npy;
 pub mod points;
+pub mod words;

@@ -1,13 +1,13 @@
 //! The words that a model knows, with every spelling of each, so that applying it needs no WordNet.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use affect_core::{Context, Error, Result};
 use affect_wordnet::{Lemma, WordNet};
-use foldhash::HashSet;
-use serde::{Deserialize, Serialize};
+use foldhash::{HashMap, HashMapExt, HashSet};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::tokens::Tokenizer;
 
@@ -28,7 +28,7 @@ impl<'a> From<Lemma<'a>> for Word<'a> {
 #[derive(Clone, Debug)]
 pub(crate) struct Lemmatizer {
     pub(crate) wordnet: WordNet,
-    pub(crate) stop_words: BTreeSet<String>,
+    pub(crate) stop_words: HashSet<String>,
 }
 
 impl Lemmatizer {
@@ -46,13 +46,13 @@ impl Lemmatizer {
 
     /// The vocabulary of distinct `words`, which knows every token that this would turn into one of them.
     pub(crate) fn vocabulary(&self, words: &[Word<'_>]) -> Vocabulary {
-        let mut spellings = Vec::new();
+        let mut spellings = HashMap::with_capacity(4 * words.len());
         for (word, id) in words.iter().zip(0..) {
             let forms = word.lemma.map_or_else(|| vec![word.text.to_string()], Lemma::forms).into_iter();
             let own = forms.filter(|form| self.wordnet.lemma(form) == word.lemma && !self.stop_words.contains(form));
             spellings.extend(own.map(|form| (form, id)));
         }
-        spellings.sort_unstable();
+
         Vocabulary {
             tokenizer: Tokenizer::Words,
             words: words.iter().map(|word| word.text.to_string()).collect(),
@@ -81,8 +81,14 @@ pub(crate) struct Vocabulary {
     tokenizer: Tokenizer,
     /// A spelling comes twice if it is a lemma in two parts of speech.
     pub(crate) words: Vec<String>,
-    /// Tokens in sorted order, each with its word.
-    spellings: Vec<(String, u32)>,
+    /// The word of each token.
+    #[serde(serialize_with = "in_order")]
+    spellings: HashMap<String, u32>,
+}
+
+/// Keeps the order of a hash map out of the model file.
+fn in_order<S: Serializer>(map: &HashMap<String, u32>, serializer: S) -> Result<S::Ok, S::Error> {
+    BTreeMap::from_iter(map).serialize(serializer)
 }
 
 impl Vocabulary {
@@ -97,8 +103,8 @@ impl Vocabulary {
     /// Visits each known word of `text`, with its bytes there.
     pub(crate) fn find(&self, text: &str, mut visit: impl FnMut(Range<usize>, u32)) {
         self.tokenizer.split(text, |place, token| {
-            if let Ok(found) = self.spellings.binary_search_by(|(spelling, _)| spelling.as_str().cmp(&token)) {
-                visit(place, self.spellings[found].1);
+            if let Some(&word) = self.spellings.get(&*token) {
+                visit(place, word);
             }
         });
     }
@@ -112,11 +118,10 @@ impl Vocabulary {
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
-        let known = self.spellings.iter().all(|&(_, word)| (word as usize) < self.words.len());
-        if known && self.spellings.is_sorted_by(|a, b| a.0 < b.0) {
+        if self.spellings.values().all(|&word| (word as usize) < self.words.len()) {
             Ok(())
         } else {
-            Err(Error::Invalid("the spellings are not distinct, sorted and of known words".into()))
+            Err(Error::Invalid("a spelling belongs to no word".into()))
         }
     }
 }

@@ -67,41 +67,55 @@ pub(crate) fn normalize(word: &str) -> Cow<'_, str> {
     }
 }
 
-/// The lemmas of a normalised `form`: itself, then its irregular bases or else what one rule leaves.
-pub(crate) fn lemmas(store: &Store, form: &str, pos: Pos) -> SmallVec<[Entry; 4]> {
-    let mut lemmas = SmallVec::<[Entry; 4]>::new();
-    let mut add = |word| {
-        let new = Entry::new(store, word, pos).filter(|entry| !lemmas.contains(entry));
-        lemmas.extend(new);
+/// The lemmas of a normalised `form` in each of some parts of speech: itself, then its irregular bases or else what
+/// one rule leaves.
+pub(crate) fn lemmas(store: &Store, form: &str, parts: &[Pos]) -> SmallVec<[Entry; 8]> {
+    let mut lemmas = SmallVec::<[Entry; 8]>::new();
+    let mut add = |word, pos| {
+        if let Some(entry) = Entry::new(store, word, pos).filter(|entry| !lemmas.contains(entry)) {
+            lemmas.push(entry);
+        }
     };
-    let mut regular = true;
-    if let Some(word) = store.words.find(form.as_bytes()) {
-        add(word);
-        // "boss" is not the plural of the genus Bos, nor "us" of the letter.
-        regular = pos != Pos::Noun || (form.len() > 2 && !form.ends_with("ss"));
-        for base in store.bases.get(word).filter(|base| base % 4 == pos as u32) {
-            add(base / 4);
+    let itself = store.words.find(form.as_bytes());
+    let bases = itself.map(|word| store.bases.get(word));
+    for &pos in parts {
+        let mut regular = true;
+        if let Some(word) = itself {
+            add(word, pos);
+            // "boss" is not the plural of the genus Bos, nor "us" of the letter.
+            regular = pos != Pos::Noun || (form.len() > 2 && !form.ends_with("ss"));
+        }
+        for base in bases.clone().into_iter().flatten().filter(|base| base % 4 == pos as u32) {
+            add(base / 4, pos);
             regular = false;
         }
-    }
-    if regular {
-        for (stem, ending) in
-            rules(pos).iter().filter_map(|(suffix, ending)| Some((form.strip_suffix(suffix)?, ending)))
-        {
-            let mut base = SmallVec::<[u8; 32]>::from_slice(stem.as_bytes());
-            base.extend_from_slice(ending.as_bytes());
-            store.words.find(&base).into_iter().for_each(&mut add);
+        for (suffix, ending) in rules(pos).iter().filter(|(suffix, _)| regular && ends_with(form, suffix)) {
+            let mut base = SmallVec::<[u8; 32]>::from_slice(&form.as_bytes()[..form.len() - suffix.len()]);
+            base.extend(ending.bytes());
+            if let Some(word) = store.words.find(&base) {
+                add(word, pos);
+            }
         }
     }
     lemmas
 }
 
+/// Most rules fail at the last letter, sooner than `str::ends_with` can call `memcmp`.
+#[inline]
+fn ends_with(word: &str, suffix: &str) -> bool {
+    word.len() >= suffix.len() && word.bytes().rev().zip(suffix.bytes().rev()).all(|(a, b)| a == b)
+}
+
 /// The lemma of a normalised `form` that was tagged most often; of equals, the first by part of speech and by rule.
 pub(crate) fn likeliest(store: &Store, form: &str) -> Option<Entry> {
-    Pos::ALL.into_iter().flat_map(|pos| lemmas(store, form, pos)).min_by_key(|entry| Reverse(entry.count(store)))
+    match lemmas(store, form, &Pos::ALL)[..] {
+        [only] => Some(only),
+        ref all => all.iter().copied().min_by_key(|entry| Reverse(entry.count(store))),
+    }
 }
 
 /// The forms that a rule would turn into `lemma`.
 pub(crate) fn regular_forms(lemma: &str, pos: Pos) -> impl Iterator<Item = String> {
-    rules(pos).iter().filter_map(|(suffix, ending)| Some([lemma.strip_suffix(ending)?, suffix].concat()))
+    let fitting = rules(pos).iter().filter(|(_, ending)| ends_with(lemma, ending));
+    fitting.map(|(suffix, ending)| [&lemma[..lemma.len() - ending.len()], suffix].concat())
 }

@@ -73,7 +73,7 @@ impl WordNet {
 
     /// Every lemma that `form` can be an inflection of, itself included, the most frequent first.
     pub fn lemmas(&self, form: &str, pos: Pos) -> impl ExactSizeIterator<Item = Lemma<'_>> + use<'_> {
-        let mut entries = morphology::lemmas(self.store(), &normalize(form), pos);
+        let mut entries = morphology::lemmas(self.store(), &normalize(form), &[pos]);
         entries.sort_by_key(|entry| Reverse(entry.count(self.store())));
         entries.into_iter().map(|entry| Lemma::new(self, entry))
     }

@@ -3,3 +3,4 @@
 mod harness;
 mod invented_iemocap;
 mod speech_paper;
+mod text_paper;

@@ -6,6 +6,8 @@ mod cross_validate;
 #[cfg(feature = "encoders")]
 mod encode;
 mod glr;
+mod word_clusters;
+mod wordnet;
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -31,6 +33,9 @@ enum Kernel {
     #[cfg(feature = "encoders")]
     Encode(encode::Arguments),
     Glr(glr::Arguments),
+    WordClusters(word_clusters::Arguments),
+    #[command(subcommand)]
+    Wordnet(wordnet::Arguments),
 }
 
 impl Kernel {
@@ -40,6 +45,8 @@ impl Kernel {
             #[cfg(feature = "encoders")]
             Self::Encode(arguments) => arguments.run(instruction_set),
             Self::Glr(arguments) => arguments.run(instruction_set),
+            Self::WordClusters(arguments) => arguments.run(),
+            Self::Wordnet(arguments) => arguments.run(),
         }
     }
 }

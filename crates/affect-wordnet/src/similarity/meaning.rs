@@ -48,16 +48,20 @@ impl Sealed for Lemma<'_> {
 
 impl Sealed for (&str, Pos) {
     fn add_to(&self, ids: &mut Ids, wordnet: &WordNet) {
-        let store = wordnet.store();
-        for lemma in morphology::lemmas(store, &normalize(self.0), self.1) {
-            ids.extend(lemma.senses().map(|sense| store.senses.values.get(sense)));
-        }
+        add_word(self.0, &[self.1], ids, wordnet);
     }
 }
 
 impl Sealed for str {
     fn add_to(&self, ids: &mut Ids, wordnet: &WordNet) {
-        Pos::ALL.map(|pos| (self, pos))[..].add_to(ids, wordnet);
+        add_word(self, &Pos::ALL, ids, wordnet);
+    }
+}
+
+fn add_word(form: &str, parts: &[Pos], ids: &mut Ids, wordnet: &WordNet) {
+    let store = wordnet.store();
+    for lemma in &morphology::lemmas(store, &normalize(form), parts) {
+        ids.extend(lemma.senses().map(|sense| store.senses.values.get(sense)));
     }
 }
 

@@ -3,6 +3,8 @@
 //! A climb from a synset to its ancestor costs the information content that it loses, and a word's climb is the
 //! cheapest of its senses'. The distance between two words is the least sum of their climbs to one ancestor.
 
+use foldhash::{HashMap, HashMapExt};
+
 use super::{Meaning, Similarity};
 use crate::taxonomy::shared;
 
@@ -30,11 +32,9 @@ impl Prepared {
 impl Similarity {
     /// Looks `meaning` up once, for a word that will be compared often.
     pub fn prepare(&self, meaning: impl Meaning) -> Prepared {
-        self.prepare_ids(&self.ids(&meaning))
-    }
-
-    fn prepare_ids(&self, synsets: &[u32]) -> Prepared {
-        let mut climbs = Vec::new();
+        let synsets = self.ids(&meaning);
+        let mut climbs =
+            Vec::with_capacity(synsets.iter().map(|&synset| self.taxonomy().ancestors(synset).len()).sum());
         synsets.iter().for_each(|&synset| self.climb(synset, |climb| climbs.push(climb)));
         climbs.sort_unstable_by_key(|climb| (climb.ancestor, climb.cost.to_bits()));
         climbs.dedup_by_key(|climb| climb.ancestor);
@@ -54,7 +54,23 @@ impl Similarity {
         }
     }
 
+    /// The distance between two sets of synsets. For one comparison, a small table is quicker than sorting.
     pub(super) fn least_distance(&self, a: &[u32], b: &[u32]) -> Option<f64> {
-        self.prepare_ids(a).distance(&self.prepare_ids(b))
+        let (fewer, more) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+        let mut cheapest = HashMap::with_capacity(14 * fewer.len());
+        for &synset in fewer {
+            self.climb(synset, |climb| {
+                cheapest.entry(climb.ancestor).and_modify(|cost| *cost = climb.cost.min(*cost)).or_insert(climb.cost);
+            });
+        }
+        let mut least = f64::INFINITY;
+        for &synset in more {
+            self.climb(synset, |climb| {
+                if let Some(cost) = cheapest.get(&climb.ancestor) {
+                    least = least.min(cost + climb.cost);
+                }
+            });
+        }
+        least.is_finite().then_some(least)
     }
 }
