@@ -11,7 +11,7 @@ use crate::{
 
 /// The most rows, or groups of rows, that a clustering may start from.
 ///
-/// Time grows with the square of their number, and this many take about an hour of one core at twenty columns.
+/// Time grows with the square of their number, and this many take hours at twenty columns.
 pub const MAX_LEAVES: usize = 1_000_000;
 
 /// Agglomerative clustering: merge the cheapest pair of clusters until one is left.
@@ -56,7 +56,7 @@ impl Agglomerative {
     ///
     /// With ν rows, and the variances of the columns on the diagonal of V, a cluster has the covariance
     /// Σ = (S + νV)/(n + ν) and the score (n + ν)·ln(|Σ|/|V|). Unlike a ridge, the prior fades as a cluster grows.
-    /// Costs can be negative.
+    /// Costs can be negative. `rows` must be between 0.001 and a million.
     ///
     /// ```
     /// use affect_ahc_glr::{Agglomerative, ndarray::array};

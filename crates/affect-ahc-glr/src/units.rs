@@ -15,7 +15,7 @@ pub const MAX_SPREAD: f64 = 1e8;
 const RELATIVE_RIDGE: f64 = 0.1;
 
 /// The range of a prior's strength, in rows.
-pub(crate) const PRIOR_ROWS: std::ops::RangeInclusive<f64> = 1e-3..=1e9;
+pub(crate) const PRIOR_ROWS: std::ops::RangeInclusive<f64> = 1e-3..=1e6;
 
 /// What keeps the covariance of a small cluster from being singular.
 #[derive(Clone, Copy, Debug, Default)]

@@ -45,14 +45,14 @@ impl<'a, T: Real> Elimination<'a, T> {
         self.leading_cell(row, self.leading + column)
     }
 
-    /// Eliminates the next `column`, whose exact pivot is at least `floor`, and returns a lower bound on that pivot.
+    /// Eliminates the next `column`, whose exact pivot is at least `floor`, and returns its pivot.
     ///
-    /// A lane that falls to the floor leaves this coordinate out. What remains is a principal minor, which cannot
-    /// overstate the determinant either.
+    /// A lane whose margin has taken it far below the floor leaves this coordinate out, and gives the floor. What
+    /// remains is a principal minor, which cannot overstate the determinant either.
     #[inline(always)]
     pub(super) fn eliminate<S: Simd>(&mut self, simd: S, column: usize, floor: Vector<T, S>) -> Vector<T, S> {
         let pivot = self.update(simd, column);
-        let kept = pivot.simd_gt(floor);
+        let kept = pivot.simd_gt(floor * T::of(0.5));
         self.weights[self.leading + column].store(kept.select(pivot.recip(), splat(simd, T::of(0.0))));
         kept.select(pivot, floor)
     }

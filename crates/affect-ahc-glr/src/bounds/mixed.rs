@@ -92,7 +92,7 @@ impl<T: Real> Kernel<T> for Full<T> {
     }
 
     #[inline(always)]
-    fn bounds<S: Simd>(&self, simd: S, block: &[Lanes<T>], scratch: &mut [Lanes<T>]) -> Vector<T, S> {
+    fn measure<S: Simd>(&self, simd: S, block: &[Lanes<T>], scratch: &mut [Lanes<T>]) -> Vector<T, S> {
         let (owner, width, one) = (&self.owner, self.owner.mean.len(), splat(simd, T::of(1.0)));
         let unions = owner.meet(simd, block);
         let mut matrix = Elimination::new(scratch, 0, width + 1);
@@ -108,7 +108,7 @@ impl<T: Real> Kernel<T> for Full<T> {
 
         let (mut determinant, inverse) = (LogProduct::new(simd), unions.lambda.recip());
         for column in 0..width {
-            determinant.push(simd, (matrix.eliminate(simd, column, unions.lambda) * inverse).max(one));
+            determinant.push(simd, matrix.eliminate(simd, column, unions.lambda) * inverse);
         }
         let distance = -matrix.update(simd, width) * self.share - inverse * self.gap_slack;
         determinant.push(simd, distance.mul_add(unions.between, one).max_precise(one));
@@ -140,7 +140,7 @@ impl<T: Real> Kernel<T> for Diagonal<T> {
     }
 
     #[inline(always)]
-    fn bounds<S: Simd>(&self, simd: S, block: &[Lanes<T>], _: &mut [Lanes<T>]) -> Vector<T, S> {
+    fn measure<S: Simd>(&self, simd: S, block: &[Lanes<T>], _: &mut [Lanes<T>]) -> Vector<T, S> {
         let (owner, share) = (&self.owner, T::of(1.0 - 24.0 * T::ROUNDING));
         let unions = owner.meet(simd, block);
         let (mut determinant, inverse) = (LogProduct::new(simd), unions.lambda.recip() * share);

@@ -27,7 +27,6 @@ use real::{LN_ROUNDINGS, Real};
 use sweep::Sweep;
 use thin::Thin;
 
-static TH: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| crate::search::tun("TH", 33));
 /// The live clusters in the precision `T`, pooled by the kernel that suits them.
 pub(crate) struct Bounds<T: Real> {
     glr: Glr,
@@ -72,7 +71,7 @@ impl<T: Real> Screen for Bounds<T> {
         let (member, width) = (Member { cluster, score: self.glr.score(cluster) }, cluster.width());
         let (shape, fields) = match &cluster.scatter {
             // From a rank of about a third of the width, factoring the whole matrix is the quicker way.
-            Scatter::Factor(rows) if rows.len() / width <= width * *TH / 100 => {
+            Scatter::Factor(rows) if rows.len() / width <= width / 3 => {
                 (Shape::Thin { size: cluster.size, rank: rows.len() / width }, thin::fields::<T>(member, rows))
             }
             Scatter::Diagonal(cells) => (Shape::Mixed, mixed::fields::<T>(member, cells)),
@@ -99,6 +98,9 @@ impl<T: Real> Screen for Bounds<T> {
 
     fn scan(&self, forest: &Forest, id: usize, pool: usize, shortlist: &mut Shortlist) -> Result<usize> {
         let (owner, (shape, pool)) = (Member { cluster: &forest[id], score: self.places[id].score }, &self.pools[pool]);
+        if pool.block_count() == 0 {
+            return Ok(0);
+        }
         let sweep = Sweep { level: self.level, pool, owner: id };
         Ok(match (*shape, &owner.cluster.scatter) {
             (Shape::Thin { size, rank }, _) => Thin::new(self.glr, owner, size, rank).run(&sweep, shortlist),

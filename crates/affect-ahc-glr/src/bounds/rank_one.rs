@@ -64,9 +64,9 @@ impl<T: Real, const OURS: bool, const THEIRS: bool> Kernel<T> for RankOne<'_, T,
     }
 
     #[inline(always)]
-    fn bounds<S: Simd>(&self, simd: S, block: &[Lanes<T>], _: &mut [Lanes<T>]) -> Vector<T, S> {
-        let Thin { own_share, ridges: [f_ridge, gap_ridge], slope, intercept, .. } = *self.0;
-        let (half_score, (mean, rest)) = (block[0].load(simd), block[1..].split_at(self.0.mean.len()));
+    fn measure<S: Simd>(&self, simd: S, block: &[Lanes<T>], _: &mut [Lanes<T>]) -> Vector<T, S> {
+        let Thin { own_share, ridges: [f_ridge, gap_ridge], .. } = *self.0;
+        let (mean, rest) = block[1..].split_at(self.0.mean.len());
         let Products { gap_gap, gap_w, gap_f, f_w } = self.products(simd, mean, rest);
 
         let (mut gap_pivot, mut determinant) = (gap_gap.mul_add(own_share, gap_ridge.lowered), splat(simd, T::of(1.0)));
@@ -82,7 +82,11 @@ impl<T: Real, const OURS: bool, const THEIRS: bool> Kernel<T> for RankOne<'_, T,
             gap_pivot = f_pivot.simd_gt(f_ridge.floor).select(gap_pivot - cross / f_pivot * cross, gap_pivot);
             determinant = (f_pivot * f_ridge.inverse).max(T::of(1.0));
         }
-        determinant *= (gap_pivot * gap_ridge.inverse).max(T::of(1.0));
-        ln::<T, S>(simd, determinant).mul_add(slope, intercept) - half_score
+        determinant * (gap_pivot * gap_ridge.inverse).max(T::of(1.0))
+    }
+
+    #[inline(always)]
+    fn bounds<S: Simd>(&self, simd: S, block: &[Lanes<T>], determinant: Vector<T, S>) -> Vector<T, S> {
+        ln::<T, S>(simd, determinant).mul_add(self.0.slope, self.0.intercept) - block[0].load(simd)
     }
 }

@@ -91,10 +91,10 @@ pub(super) fn convert<T: Real>(values: &[f64]) -> Vec<T> {
     values.iter().map(|&value| T::of(value)).collect()
 }
 
-/// The relative error of [`ln`], in units of [`Real::ROUNDING`].
+/// The relative error of [`ln`] from 1 up, in units of [`Real::ROUNDING`].
 pub(super) const LN_ROUNDINGS: f64 = 40.0;
 
-/// The logarithm of numbers from 1 up, by ln m = 2·(z + z³/3 + z⁵/5 + …) with z = (m − 1)/(m + 1).
+/// The logarithm of positive numbers, by ln m = 2·(z + z³/3 + z⁵/5 + …) with z = (m − 1)/(m + 1).
 #[inline(always)]
 pub(super) fn ln<T: Real, S: Simd>(simd: S, x: Vector<T, S>) -> Vector<T, S> {
     let (mantissa, exponent) = T::split(x);
@@ -107,7 +107,7 @@ pub(super) fn ln<T: Real, S: Simd>(simd: S, x: Vector<T, S>) -> Vector<T, S> {
     exponent.mul_add(T::of(LN_2), series * z)
 }
 
-/// The logarithm of a product of factors from 1 up. An overflow can only lower it.
+/// The logarithm of a product of factors from ½ up. An overflow can only lower it.
 pub(super) struct LogProduct<T: Real, S: Simd> {
     sum: Vector<T, S>,
     product: Vector<T, S>,

@@ -17,14 +17,22 @@ const STRIP: usize = 128;
 
 /// One owner, made ready to meet the members of one pool.
 pub(super) trait Kernel<T: Real>: Sync {
-    /// How many vectors of scratch [`bounds`](Self::bounds) needs.
+    /// How many vectors of scratch [`measure`](Self::measure) needs.
     fn scratch(&self) -> usize;
 
     /// Roughly how many vector multiplications a block takes.
     fn work(&self) -> usize;
 
-    /// A lower bound on the cost of merging the owner with each member of a block.
-    fn bounds<S: Simd>(&self, simd: S, block: &[Lanes<T>], scratch: &mut [Lanes<T>]) -> Vector<T, S>;
+    /// For each member of a block, what [`bounds`](Self::bounds) needs to finish.
+    fn measure<S: Simd>(&self, simd: S, block: &[Lanes<T>], scratch: &mut [Lanes<T>]) -> Vector<T, S>;
+
+    /// A lower bound on the cost of merging the owner with each member. By default that is the measure itself.
+    ///
+    /// A short kernel leaves its logarithm to this second pass, where those of several blocks can overlap.
+    #[inline(always)]
+    fn bounds<S: Simd>(&self, _simd: S, _block: &[Lanes<T>], measure: Vector<T, S>) -> Vector<T, S> {
+        measure
+    }
 }
 
 /// The members of a pool that are older than an owner.
@@ -69,23 +77,33 @@ impl<T: Real> Sweep<'_, T> {
         let (mut scratch, mut strip) = (vec![Lanes::default(); kernel.scratch()], [Lanes::<T>::default(); STRIP]);
         let mut pairs = 0;
         for start in blocks.clone().step_by(STRIP) {
-            // No branch here depends on a bound, so one block's arithmetic overlaps the next's.
+            // No branch in these two passes depends on a bound.
             let (strip, mut least) = (&mut strip[..STRIP.min(blocks.end - start)], infinity);
+            for (index, slot) in (start..).zip(&mut *strip) {
+                let (ids, fields) = self.pool.block(index);
+                if ids.load(simd).simd_lt(owner).any_true() {
+                    slot.store(kernel.measure(simd, fields, &mut scratch));
+                    pairs += T::LANES;
+                }
+            }
             for (index, slot) in (start..).zip(&mut *strip) {
                 let (ids, fields) = self.pool.block(index);
                 let (older, mut bounds) = (ids.load(simd).simd_lt(owner), infinity);
                 if older.any_true() {
-                    bounds = older.select(kernel.bounds(simd, fields, &mut scratch), infinity);
+                    bounds = older.select(kernel.bounds(simd, fields, slot.load(simd)), infinity);
                     least = least.min(bounds);
-                    pairs += T::LANES;
                 }
                 slot.store(bounds);
             }
 
-            let mut minima = least.to_array();
-            let limit = T::of(shortlist.limit_given(minima.as_mut()));
+            let limit = match shortlist.wants() {
+                Some(count) => covering::<T, S>(simd, least, count),
+                None => splat(simd, T::of(shortlist.limit())),
+            };
+            // Infinity marks the lanes that hold no older member, and no cost comes near this.
+            let limit = limit.min(T::of(f32::MAX.into()));
             for (index, bounds) in (start..).zip(&*strip) {
-                let mut hits = (bounds.load(simd).simd_le(limit) & bounds.load(simd).simd_lt(infinity)).to_bitmask();
+                let mut hits = bounds.load(simd).simd_le(limit).to_bitmask();
                 while hits != 0 {
                     let lane = hits.trailing_zeros() as usize;
                     shortlist.offer(bounds.get(lane), self.pool.block(index).0.get(lane) as usize);
@@ -95,4 +113,15 @@ impl<T: Real> Sweep<'_, T> {
         }
         pairs
     }
+}
+
+/// The least of `values` that `count` of them do not exceed, in every lane; infinity if there are too few.
+#[inline(always)]
+fn covering<T: Real, S: Simd>(simd: S, values: Vector<T, S>, count: usize) -> Vector<T, S> {
+    let [zero, one, infinity] = [0.0, 1.0, f64::INFINITY].map(T::of);
+    let mut ranks = splat(simd, zero);
+    for value in values.to_array().as_ref() {
+        ranks += values.simd_ge(*value).select(splat(simd, one), splat(simd, zero));
+    }
+    splat(simd, ranks.simd_ge(T::of(count as f64)).select(values, splat(simd, infinity)).reduce_min())
 }

@@ -98,20 +98,16 @@ impl<T: Real> Thin<T> {
             _ => sweep.run(self, shortlist),
         }
     }
-}
 
-impl<T: Real> Kernel<T> for Thin<T> {
-    fn scratch(&self) -> usize {
-        self.mean.len() + Elimination::<T>::scratch(self.probes, self.rank + 1)
-    }
-
-    fn work(&self) -> usize {
-        (self.probes + 2) * (self.rank + 1) * self.mean.len()
-    }
-
+    /// The bounds of a block. The sizes are arguments so that the compiler can unroll the commonest.
     #[inline(always)]
-    fn bounds<S: Simd>(&self, simd: S, block: &[Lanes<T>], scratch: &mut [Lanes<T>]) -> Vector<T, S> {
-        let Self { rank, probes, woodbury, .. } = *self;
+    fn measure_at<S: Simd>(
+        &self,
+        simd: S,
+        block: &[Lanes<T>],
+        scratch: &mut [Lanes<T>],
+        (woodbury, probes, rank): (bool, usize, usize),
+    ) -> Vector<T, S> {
         let width = self.mean.len();
         let (half_score, (mean, rest)) = (block[0].load(simd), block[1..].split_at(width));
         let (factor, products) = rest.split_at(rank * width);
@@ -161,6 +157,25 @@ impl<T: Real> Kernel<T> for Thin<T> {
             determinant.push(simd, (pivot * inverse).max(T::of(1.0)));
         }
         determinant.total(simd).mul_add(self.slope, self.intercept) - half_score
+    }
+}
+
+impl<T: Real> Kernel<T> for Thin<T> {
+    fn scratch(&self) -> usize {
+        self.mean.len() + Elimination::<T>::scratch(self.probes, self.rank + 1)
+    }
+
+    fn work(&self) -> usize {
+        (self.probes + 2) * (self.rank + 1) * self.mean.len()
+    }
+
+    #[inline(always)]
+    fn measure<S: Simd>(&self, simd: S, block: &[Lanes<T>], scratch: &mut [Lanes<T>]) -> Vector<T, S> {
+        match (self.woodbury, self.probes, self.rank) {
+            (true, 3, 1) => self.measure_at(simd, block, scratch, (true, 3, 1)),
+            (true, 3, 3) => self.measure_at(simd, block, scratch, (true, 3, 3)),
+            sizes => self.measure_at(simd, block, scratch, sizes),
+        }
     }
 }
 

@@ -10,6 +10,9 @@ use crate::{Cluster, Context, Covariance, Groups, InstructionSet};
 const ROWS: usize = 1_000;
 const WIDTH: usize = 20;
 
+/// About a tenth of the variance of [`uniform`].
+const RIDGE: f64 = 0.01;
+
 fn uniform(rows: usize) -> Array2<f64> {
     let mut rng = Rng::with_seed(rows as u64);
     Array2::from_shape_simple_fn((rows, WIDTH), || rng.f64())
@@ -17,7 +20,7 @@ fn uniform(rows: usize) -> Array2<f64> {
 
 /// The lower bounds, true costs and peak bytes that clustering `x` takes.
 fn counts(x: &Array2<f64>) -> [f64; 3] {
-    let (glr, _, x) = Regulariser::RelativeRidge.prepare(x.view()).expect("the points are usable");
+    let (glr, _, x) = Regulariser::Ridge(RIDGE).prepare(x.view()).expect("the points are usable");
     let leaves = Groups::new(&Vec::from_iter(0..x.nrows()));
     let mut work = None;
     let cluster = || {
@@ -39,7 +42,6 @@ fn check(points: impl Fn(usize) -> Array2<f64>, bounds: f64, costs: f64, bytes: 
         let (growth, each) = (large[index] / small[index], large[index] / (4.0 * ROWS as f64).powi(power));
         assert!(growth <= 1.2 * 4_f64.powi(power), "the {what} grew {growth:.1} times for 4 times the rows");
         assert!(each <= budget, "the {what} came to {each:.2}·n^{power}, over the budget of {budget}");
-        eprintln!("DBG {what} {growth} {each}");
     }
 }
 
@@ -77,4 +79,10 @@ fn work_is_quadratic_on_points_that_differ_by_rounding() {
         3.0,
         3_000.0,
     );
+}
+
+#[test]
+fn work_is_quadratic_on_a_grid() {
+    let grid = |rows: usize| Array2::from_shape_fn((rows, 2), |(row, column)| [row % 50, row / 50][column] as f64);
+    check(grid, 2.0, 3.0, 3_000.0);
 }

@@ -9,7 +9,7 @@ mod queue;
 mod shortlist;
 
 pub(crate) use forest::Forest;
-pub(crate) use shortlist::{Shortlist, tun};
+pub(crate) use shortlist::Shortlist;
 
 use crate::bounds::Bounds;
 use crate::glr::Glr;
@@ -46,13 +46,7 @@ pub(crate) fn by_glr(mut forest: Forest, glr: Glr, set: InstructionSet, context:
     forest.merge_duplicates(&glr);
     // Single precision is twice as fast, until ties or extreme scales leave its bounds too loose to rank the pairs.
     queue::merge(&mut forest, Bounds::<f32>::new(glr, set.level()), Patience::Limited, context)?;
-    let dbg = forest.live_count();
     queue::merge(&mut forest, Bounds::<f64>::new(glr, set.level()), Patience::Endless, context)?;
-    eprintln!(
-        "f64 from {dbg}; {:.2} n2, {:.2} n",
-        forest.work.bounds as f64 / (forest.leaf_count() as f64).powi(2),
-        forest.work.costs as f64 / forest.leaf_count() as f64
-    );
     Ok(forest)
 }
 

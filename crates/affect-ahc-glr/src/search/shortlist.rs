@@ -1,10 +1,7 @@
 use std::cmp::Ordering;
 
 /// The length of a first shortlist.
-pub(crate) fn tun(n: &str, d: usize) -> usize {
-    std::env::var(n).map_or(d, |s| s.parse().unwrap())
-}
-static FIRST_LENGTH: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| tun("FL", 8));
+const FIRST_LENGTH: usize = 8;
 
 /// Each list that runs out is followed by one twice as long, up to this length.
 const MAX_LENGTH: usize = 128;
@@ -34,7 +31,7 @@ pub(crate) struct Shortlist {
 
 impl Shortlist {
     pub(crate) fn new() -> Self {
-        Self { best: Vec::with_capacity(*FIRST_LENGTH), length: *FIRST_LENGTH, after: None }
+        Self { best: Vec::with_capacity(FIRST_LENGTH), length: FIRST_LENGTH, after: None }
     }
 
     /// An empty list for the candidates that follow these, unless there was room for them all.
@@ -52,15 +49,17 @@ impl Shortlist {
         self.best.get(self.length - 1).copied()
     }
 
-    /// The highest cost that can get on the list, given the `costs` of some partners that are about to be offered.
-    pub(crate) fn limit_given<T: Copy + Into<f64>>(&self, costs: &mut [T]) -> f64 {
-        match self.last() {
-            Some(last) => last.cost,
-            None if self.after.is_some() || costs.len() < self.length => f64::INFINITY,
-            None => (*costs.select_nth_unstable_by(self.length - 1, |&a, &b| a.into().total_cmp(&b.into())).1).into(),
-        }
+    /// No cost above this can get on the list.
+    pub(crate) fn limit(&self) -> f64 {
+        self.last().map_or(f64::INFINITY, |last| last.cost)
     }
 
+    /// How many offers are sure to fill the list, if it is a first page that is not yet full.
+    pub(crate) fn wants(&self) -> Option<usize> {
+        (self.after.is_none() && self.last().is_none()).then_some(self.length)
+    }
+
+    #[inline]
     pub(crate) fn offer(&mut self, cost: f64, partner: usize) {
         let candidate = Candidate { cost, partner };
         let too_early = self.after.is_some_and(|after| candidate.order(&after).is_le());

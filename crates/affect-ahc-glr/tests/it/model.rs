@@ -78,7 +78,7 @@ fn a_new_point_goes_by_shape_and_size_not_by_the_nearest_mean() {
 #[test]
 fn a_cost_stops_at_the_first_merge_above_it() {
     // The merges cost 5.53, 5.50 and then far more.
-    let x = array![[0.0], [10.0], [30.0], [45.0]];
+    let x = array![[0.0], [10.0], [30.0], [1000.0]];
     let count = |cost| Agglomerative::new().ridge(0.1).stop(Stop::Cost(cost)).fit(&x).unwrap().cluster_count();
     assert_eq!([5.51, 5.54, f64::INFINITY].map(count), [4, 2, 1]);
 }
