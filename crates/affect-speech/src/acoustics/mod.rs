@@ -1,0 +1,156 @@
+//! The built-in acoustic features: statistics of about sixty tracks over the speech in a clip.
+//!
+//! Saved models hold one weight for each feature, so the values and their order are part of the model format.
+
+mod contour;
+mod peaks;
+mod rhythm;
+mod spectral;
+mod speech;
+mod voice;
+
+use std::ops::Range;
+
+use affect_core::Result;
+use affect_core::ndarray::{Array1, ArrayView1};
+use affect_signal::Audio;
+
+use contour::{Contours, DISTRIBUTION, MOVEMENT, distribution};
+use spectral::Spectral;
+use speech::Speech;
+use voice::Voice;
+
+const CONTOUR_WIDTH: usize = DISTRIBUTION.len() + MOVEMENT.len();
+
+/// A spectral track is also summarised over its voiced, its unvoiced and its loudest frames.
+const BY_KIND: [&str; 6] = ["voiced_mean", "voiced_sd", "unvoiced_mean", "unvoiced_sd", "loud_mean", "loud_sd"];
+const SPECTRAL_WIDTH: usize = CONTOUR_WIDTH + BY_KIND.len();
+
+const PITCH_TRACKS: [&str; 4] = ["pitch", "pitch_bridged", "periodicity", "voicing"];
+const PEAKED_TRACKS: [&str; 3] = ["pitch_bridged", "level", "loudness"];
+const CYCLE_TRACKS: [&str; 2] = ["jitter", "shimmer"];
+
+/// The features of melody and rhythm.
+pub const PROSODY: Range<usize> =
+    0..PITCH_TRACKS.len() * CONTOUR_WIDTH + PEAKED_TRACKS.len() * peaks::NAMES.len() + rhythm::WIDTH;
+
+/// The features of the sound above 3.7 kHz, which a telephone recording lacks. No other feature looks there.
+pub const UPPER_BAND: Range<usize> = WIDTH - spectral::UPPER_NAMES.len() * SPECTRAL_WIDTH..WIDTH;
+
+/// The number of features.
+pub const WIDTH: usize = PROSODY.end
+    + voice::QUALITY_NAMES.len() * CONTOUR_WIDTH
+    + CYCLE_TRACKS.len() * DISTRIBUTION.len()
+    + (spectral::LOWER_TRACKS + spectral::UPPER_NAMES.len()) * SPECTRAL_WIDTH;
+
+/// What was heard in a clip.
+pub struct Acoustics {
+    /// The clip without the silence at its ends, at a standard level.
+    pub speech: Audio,
+    /// Finite, and in the order of [`names`].
+    pub features: Vec<f32>,
+    /// Whether the [`UPPER_BAND`] features describe the voice, and not just an empty part of the spectrum.
+    pub wideband: bool,
+}
+
+/// The name of each feature: its track and its statistic, as in `pitch_median`.
+pub fn names() -> Vec<String> {
+    fn join(tracks: &[impl AsRef<str>], statistics: &[&str]) -> Vec<String> {
+        let of_track = |track: &str| statistics.iter().map(|name| format!("{track}_{name}")).collect::<Vec<_>>();
+        tracks.iter().flat_map(|track| of_track(track.as_ref())).collect()
+    }
+    let contour = [&DISTRIBUTION[..], &MOVEMENT].concat();
+    let spectral = [&contour[..], &BY_KIND].concat();
+    [
+        join(&PITCH_TRACKS, &contour),
+        join(&PEAKED_TRACKS, &peaks::NAMES),
+        join(&["speech"], &["duration"]),
+        join(&rhythm::KINDS, &rhythm::NAMES),
+        join(&voice::QUALITY_NAMES, &contour),
+        join(&CYCLE_TRACKS, &DISTRIBUTION),
+        join(&spectral::lower_names(), &spectral),
+        join(&spectral::UPPER_NAMES, &spectral),
+    ]
+    .concat()
+}
+
+/// The features of the speech in `audio`, or `None` if it holds none.
+pub fn analyse(audio: &Audio) -> Result<Option<Acoustics>> {
+    let Some(speech) = Speech::find(audio)? else { return Ok(None) };
+    let spectral = Spectral::of(&speech)?;
+    let voice = Voice::of(&speech, &spectral)?;
+    if !(spectral.moves_like_speech() && voice.wavers_like_speech()) {
+        return Ok(None);
+    }
+
+    let (all_frames, voiced_frames) = (Contours::new(speech.voiced.len()), Contours::new(voice.pitch.len()));
+    let bridged = smooth(bridge(&voice.pitch, &speech.voiced).view());
+    let voicing = Array1::from_iter(speech.voiced.iter().map(|&voiced| f32::from(voiced)));
+    let periodicity = &voicing * &ArrayView1::from(&speech.strengths);
+
+    let mut features = Vec::with_capacity(WIDTH);
+    voiced_frames.describe(voice.pitch.view(), &mut features);
+    for track in [&bridged, &smooth(periodicity.view()), &smooth(voicing.view())] {
+        all_frames.describe(track.view(), &mut features);
+    }
+    for track in [&bridged, &smooth(spectral.level.view()), &smooth(spectral.loudness.view())] {
+        features.extend(peaks::describe(track.view()));
+    }
+    rhythm::describe(&speech.voiced, spectral.level.view(), &mut features);
+    for track in &voice.quality {
+        voiced_frames.describe(track.view(), &mut features);
+    }
+    for track in [&speech.cycles.jitter, &speech.cycles.shimmer] {
+        features.extend(distribution(track.values().into()));
+    }
+
+    let [loud] = contour::quantiles(spectral.loudness.view(), [0.7]);
+    let kinds = [1.0 - &voicing, spectral.loudness.mapv(|loudness| f32::from(loudness >= loud))];
+    for track in spectral.lower.iter().chain(&spectral.upper) {
+        all_frames.describe(smooth(track.view()).view(), &mut features);
+        for kind in [&voicing, &kinds[0], &kinds[1]] {
+            features.extend(contour::moments_where(track.view(), kind.view()));
+        }
+    }
+    Ok(Some(Acoustics { wideband: spectral.wideband, speech: speech.audio, features }))
+}
+
+/// The mean of each frame and its two neighbours.
+fn smooth(track: ArrayView1<'_, f32>) -> Array1<f32> {
+    let last = track.len() - 1;
+    Array1::from_shape_fn(track.len(), |at| (track[at.saturating_sub(1)] + track[at] + track[last.min(at + 1)]) / 3.0)
+}
+
+/// Spreads the `values` of the voiced frames over all frames: straight across gaps, and level at the ends.
+fn bridge(values: &Array1<f32>, voiced: &[bool]) -> Array1<f32> {
+    let frames: Vec<usize> = (0..voiced.len()).filter(|&frame| voiced[frame]).collect();
+    Array1::from_shape_fn(voiced.len(), |frame| {
+        let next = frames.partition_point(|&other| other < frame).min(frames.len() - 1);
+        if next == 0 || frames[next] <= frame {
+            return values[next];
+        }
+        let progress = (frame - frames[next - 1]) as f32 / (frames[next] - frames[next - 1]) as f32;
+        values[next - 1] + progress * (values[next] - values[next - 1])
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use affect_core::ndarray::array;
+
+    use super::*;
+
+    #[test]
+    fn gaps_in_the_voice_are_bridged_by_straight_lines() {
+        let voiced = [false, true, false, false, true, true, false];
+        assert_eq!(bridge(&array![1.0, 4.0, 2.0], &voiced), array![1.0, 1.0, 2.0, 3.0, 4.0, 2.0, 2.0]);
+    }
+
+    #[test]
+    fn the_ranges_hold_the_features_that_they_name() {
+        let names = names();
+        assert_eq!(names.len(), WIDTH);
+        assert_eq!(names[PROSODY.end], "harmonicity_mean");
+        assert!(names.iter().enumerate().all(|(at, name)| name.starts_with("upper_") == UPPER_BAND.contains(&at)));
+    }
+}

@@ -1,0 +1,102 @@
+//! Finds where the speech in a clip begins and ends.
+
+use affect_core::Result;
+use affect_core::ndarray::ArrayView1;
+use affect_signal::{Audio, Pitch, SAMPLE_RATE, VoiceQuality};
+
+/// The samples from one frame to the next: 10 ms.
+pub const HOP: usize = 160;
+
+/// The samples in a frame of pitch: three periods of 75 Hz.
+pub const WINDOW: usize = 640;
+
+/// The frames kept before the first voiced frame and after the last, for unvoiced consonants.
+const MARGIN: usize = 10;
+
+/// The power, as a share of the loudest frame's, under which a frame at either end is silence: −45 dB.
+const SILENCE: f32 = 3e-5;
+
+/// A shorter run of voiced frames is more often a chance pattern in noise or breath than a syllable.
+const MIN_RUN: usize = 3;
+
+/// The fewest voiced frames, and the fewest frames in all, that count as speech.
+const MIN_VOICED: usize = 6;
+const MIN_FRAMES: usize = 20;
+
+/// The root mean square to which speech is scaled: −26 dB of full scale, the usual level of recorded speech.
+const LEVEL: f32 = 0.05;
+
+/// The stretch of a clip that holds a voice. It is the same whatever the clip's gain and the silence around it.
+pub struct Speech {
+    /// Frame `i` covers the [`WINDOW`] samples from `i * HOP`.
+    pub audio: Audio,
+    /// Whether each frame is voiced.
+    pub voiced: Vec<bool>,
+    /// How periodic each frame is, from 0 to 1.
+    pub strengths: Vec<f32>,
+    /// The pitch of each voiced frame, in Hz.
+    pub frequencies: Vec<f32>,
+    /// The perturbations of the voice's cycles.
+    pub cycles: VoiceQuality,
+}
+
+impl Speech {
+    /// `None` if too little of `audio` is voiced.
+    pub fn find(audio: &Audio) -> Result<Option<Self>> {
+        let Some(sound) = crop_to_sound(audio.samples()) else { return Ok(None) };
+        let sound = Audio::new(sound, SAMPLE_RATE)?;
+        let pitch = Pitch::new().track(&sound)?;
+        let voiced: Vec<bool> = pitch.frequencies().iter().map(Option::is_some).collect();
+
+        let syllable = |run: &[bool]| run.iter().all(|&voiced| voiced);
+        let (Some(first), Some(last)) =
+            (voiced.windows(MIN_RUN).position(syllable), voiced.windows(MIN_RUN).rposition(syllable))
+        else {
+            return Ok(None);
+        };
+        let frames = first.saturating_sub(MARGIN)..voiced.len().min(last + MIN_RUN + MARGIN);
+        let frequencies: Vec<f32> = pitch.frequencies()[frames.clone()].iter().flatten().copied().collect();
+        if frames.len() < MIN_FRAMES || frequencies.len() < MIN_VOICED {
+            return Ok(None);
+        }
+
+        let samples = &sound.samples()[frames.start * HOP..(frames.end - 1) * HOP + WINDOW];
+        let gain = LEVEL / power(samples).sqrt();
+        Ok(Some(Self {
+            audio: Audio::new(samples.iter().map(|sample| sample * gain).collect(), SAMPLE_RATE)?,
+            voiced: voiced[frames.clone()].to_vec(),
+            strengths: pitch.strengths()[frames].to_vec(),
+            frequencies,
+            cycles: VoiceQuality::of(&sound, &pitch),
+        }))
+    }
+}
+
+/// The samples from the first frame that is not silent to the last, less their offset and over their peak.
+///
+/// Frames are counted from the highest sample, not from the start, so that added silence cannot shift them.
+fn crop_to_sound(samples: &[f32]) -> Option<Vec<f32>> {
+    let sounding = |sample: &f32| *sample != 0.0;
+    let samples = &samples[samples.iter().position(sounding)?..=samples.iter().rposition(sounding)?];
+    let offset = (samples.iter().map(|&sample| f64::from(sample)).sum::<f64>() / samples.len() as f64) as f32;
+    let peak = samples.iter().fold(0.0, |peak: f32, sample| peak.max((sample - offset).abs()));
+    let anchor = samples.iter().position(|sample| (sample - offset).abs() == peak).filter(|_| peak.is_normal())?;
+
+    let mut padded = vec![0.0; WINDOW - anchor % HOP];
+    padded.extend(samples.iter().map(|sample| (sample - offset) / peak));
+    padded.resize(padded.len() + WINDOW, 0.0);
+
+    let powers: Vec<f32> = padded.chunks_exact(HOP).map(power).collect();
+    let silence = SILENCE * powers.iter().copied().fold(0.0, f32::max);
+    let audible = |power: &f32| *power > silence;
+    let (first, last) = (powers.iter().position(audible)?, powers.iter().rposition(audible)?);
+    padded.truncate((last + 1) * HOP + WINDOW / 2);
+    padded.drain(..first * HOP - WINDOW / 2);
+    Some(padded)
+}
+
+/// The mean square of `samples`.
+fn power(samples: &[f32]) -> f32 {
+    let samples = ArrayView1::from(samples);
+    samples.dot(&samples) / samples.len() as f32
+}

@@ -1,0 +1,103 @@
+mod pauses;
+
+use std::fmt;
+
+use affect_core::{Error, Label, Result};
+use affect_signal::{Resampler, SAMPLE_RATE};
+
+use crate::{FeatureBlock, Recording, SpeechModel};
+use pauses::{Splitter, Utterance};
+
+/// Follows the emotion in live or long audio, utterance by utterance, from [`SpeechModel::timeline`].
+///
+/// It splits the audio at pauses, and at the quietest moment if ten seconds pass without one. It never holds more
+/// than those ten seconds, and how the audio is cut into chunks does not change the result.
+///
+/// ```no_run
+/// use affect_speech::{AudioReader, SAMPLE_RATE, SpeechModel, prelude::*};
+///
+/// let model: SpeechModel = SpeechModel::load("emotions.affect")?;
+/// let (mut timeline, mut segments) = (model.timeline(SAMPLE_RATE)?, Vec::new());
+/// for chunk in AudioReader::open("meeting.mp3")? {
+///     segments.extend(timeline.push(&chunk?)?);
+/// }
+/// segments.extend(timeline.finish()?);
+/// # Ok::<(), affect_speech::Error>(())
+/// ```
+pub struct Timeline<L = String, B = ()> {
+    model: SpeechModel<L, B>,
+    resampler: Resampler,
+    splitter: Splitter,
+}
+
+/// One utterance of a [`Timeline`]. There is no speech between segments.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Segment<L = String> {
+    /// Where the utterance begins, in seconds from the first sample.
+    pub start: f64,
+    /// Where it ends.
+    pub end: f64,
+    /// The likeliest class.
+    pub label: L,
+    /// The probability of each of the model's classes, in their order.
+    pub probabilities: Vec<f64>,
+}
+
+impl<L: Label, B: FeatureBlock> Timeline<L, B> {
+    pub(crate) fn new(model: SpeechModel<L, B>, sample_rate: u32) -> Result<Self> {
+        Ok(Self { model, resampler: Resampler::new(sample_rate)?, splitter: Splitter::new() })
+    }
+
+    /// Sets the quiet time that ends an utterance, from 0.1 to 2 seconds. The default is 0.4.
+    ///
+    /// An utterance of under a second waits half as long again for more, since it says little by itself.
+    pub fn pause(mut self, seconds: f64) -> Result<Self> {
+        if !(0.1..=2.0).contains(&seconds) {
+            return Err(Error::parameter("pause", "from 0.1 to 2 seconds", seconds));
+        }
+        self.splitter.set_pause(seconds);
+        Ok(self)
+    }
+
+    /// Takes the next `samples`, and returns the segments that they complete.
+    pub fn push(&mut self, samples: &[f32]) -> Result<Vec<Segment<L>>> {
+        let mut segments = Vec::new();
+        // A second at a time, so that one huge chunk takes no more memory than many small ones.
+        for samples in samples.chunks(SAMPLE_RATE as usize) {
+            segments.extend(recognise(&self.model, self.splitter.push(&self.resampler.push(samples)?))?);
+        }
+        Ok(segments)
+    }
+
+    /// Ends the audio, and returns the segments that were still open.
+    pub fn finish(mut self) -> Result<Vec<Segment<L>>> {
+        let mut utterances = self.splitter.push(&self.resampler.finish());
+        utterances.extend(self.splitter.finish());
+        recognise(&self.model, utterances)
+    }
+}
+
+fn recognise<L: Label, B: FeatureBlock>(
+    model: &SpeechModel<L, B>,
+    utterances: Vec<Utterance>,
+) -> Result<Vec<Segment<L>>> {
+    let mut segments = Vec::new();
+    for Utterance { start, samples } in utterances {
+        let [start, end] = [start, start + samples.len() as u64].map(|sample| sample as f64 / f64::from(SAMPLE_RATE));
+        let prediction = model.recognise(&Recording::samples(samples, SAMPLE_RATE)?)?;
+        segments.extend(prediction.label.map(|label| Segment {
+            start,
+            end,
+            label,
+            probabilities: prediction.probabilities,
+        }));
+    }
+    Ok(segments)
+}
+
+impl<L: fmt::Debug, B> fmt::Debug for Timeline<L, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Timeline").field("model", &self.model).finish_non_exhaustive()
+    }
+}
