@@ -41,6 +41,11 @@ impl<W: Write> CsvOut<W> {
         self.end_row()
     }
 
+    /// Passes on the rows so far, for a reader who is waiting for them.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+
     /// Flushes the table and gives back its destination.
     pub fn finish(self) -> io::Result<W> {
         self.writer.into_inner().map_err(csv::IntoInnerError::into_error)

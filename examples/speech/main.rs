@@ -1,0 +1,42 @@
+//! Emotion in your own recordings: train a model, test it, apply it, adapt it to a person, or follow long audio.
+
+mod enrol;
+mod evaluate;
+mod features;
+mod inputs;
+mod options;
+mod predict;
+mod timeline;
+mod train;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Recognises emotion in speech.
+///
+/// A TABLE is a CSV, TSV or JSON file with the columns `path`, `label` and, if known, `speaker`. Paths are relative
+/// to the table. Audio is WAV, FLAC, MP3, Ogg Vorbis or M4A.
+#[derive(Parser)]
+#[command(name = "speech", version)]
+enum Command {
+    Train(train::Train),
+    Predict(predict::Predict),
+    Evaluate(evaluate::Evaluate),
+    #[command(alias = "enroll")]
+    Enrol(enrol::Enrol),
+    Features(features::Features),
+    Timeline(timeline::Timeline),
+}
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    affect_examples::run(|out| match command {
+        Command::Train(train) => train.run(out),
+        Command::Predict(predict) => predict.run(out),
+        Command::Evaluate(evaluate) => evaluate.run(out),
+        Command::Enrol(enrol) => enrol.run(out),
+        Command::Features(features) => features.run(out),
+        Command::Timeline(timeline) => timeline.run(out),
+    })
+}

@@ -1,0 +1,80 @@
+//! The options that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use affect_examples::Bars;
+use affect_speech::{SpeechClassifier, SpeechModel, prelude::*};
+use anyhow::{Result, bail};
+use clap::Args;
+
+#[cfg(not(feature = "encoders"))]
+const NO_ENCODERS: &str = "--encoder needs a build with `--features encoders`";
+
+#[derive(Args)]
+pub struct EncoderOption {
+    /// Adds a Whisper encoder: a Hugging Face name such as openai/whisper-base, or a folder
+    #[arg(long, value_name = "NAME_OR_FOLDER")]
+    encoder: Option<PathBuf>,
+}
+
+impl EncoderOption {
+    #[cfg_attr(not(feature = "encoders"), expect(unused_variables, reason = "only a download shows progress"))]
+    pub fn classifier(&self, bars: &Bars) -> Result<SpeechClassifier> {
+        let classifier = SpeechClassifier::new();
+        match &self.encoder {
+            None => Ok(classifier),
+            #[cfg(feature = "encoders")]
+            Some(source) => Ok(classifier.encoder(affect_speech::SpeechEncoder::open_with(source, &bars.context())?)),
+            #[cfg(not(feature = "encoders"))]
+            Some(_) => bail!(NO_ENCODERS),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct TrainingOptions {
+    #[command(flatten)]
+    encoder: EncoderOption,
+    /// Lets common classes count for more, where by default all count the same
+    #[arg(long)]
+    unbalanced: bool,
+    /// The seed of the folds and the solver
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+}
+
+impl TrainingOptions {
+    pub fn classifier(&self, bars: &Bars) -> Result<SpeechClassifier> {
+        Ok(self.encoder.classifier(bars)?.balanced(!self.unbalanced).seed(self.seed))
+    }
+}
+
+#[derive(Args)]
+pub struct ModelOptions {
+    /// A model from `train` or `enrol`
+    #[arg(long)]
+    pub model: PathBuf,
+    /// Where the model's encoder is now, if it has moved since training
+    #[arg(long, value_name = "NAME_OR_FOLDER")]
+    encoder: Option<PathBuf>,
+}
+
+impl ModelOptions {
+    /// Loads the model, which must have been trained with face features just if `face` gives some.
+    #[cfg_attr(not(feature = "encoders"), expect(unused_variables, reason = "only a download shows progress"))]
+    pub fn load(&self, face: Option<&Path>, bars: &Bars) -> Result<SpeechModel> {
+        let (model, name) = (SpeechModel::load(&self.model)?, self.model.display());
+        match (model.face_names().is_empty(), face) {
+            (false, None) => bail!("{name} was trained with --face, and cannot be used without face features"),
+            (true, Some(_)) => bail!("{name} was trained without face features, so leave out --face"),
+            _ => {}
+        }
+        match &self.encoder {
+            None => Ok(model),
+            #[cfg(feature = "encoders")]
+            Some(source) => Ok(model.with_encoder(affect_speech::SpeechEncoder::open_with(source, &bars.context())?)?),
+            #[cfg(not(feature = "encoders"))]
+            Some(_) => bail!(NO_ENCODERS),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use affect_examples::{Bars, CsvOut, warn};
+use affect_speech::{SpeechModel, prelude::*};
+use anyhow::Result;
+
+use crate::inputs::{self, ColumnOptions, FaceOption};
+use crate::options::ModelOptions;
+
+/// Writes the emotion of each recording as CSV, with the probability of each class
+///
+/// Without speech, `predicted` is empty and the probabilities are the class priors. A file that cannot be read gets
+/// such a row too, and makes the exit status 1 once all rows are written. The column `note` says which it was.
+#[derive(clap::Args)]
+pub struct Predict {
+    #[command(flatten)]
+    model: ModelOptions,
+    /// Audio files, or tables with the columns `path` and, if known, `speaker`
+    #[arg(value_name = "INPUT", required = true)]
+    inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    face: FaceOption,
+    #[command(flatten)]
+    columns: ColumnOptions,
+}
+
+impl Predict {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let bars = Bars::new();
+        let model = self.model.load(self.face.path(), &bars)?;
+        let mut batches = self.columns.read_batches(&self.inputs)?;
+        batches.iter_mut().try_for_each(|rows| self.face.attach(rows, Some(model.face_names())))?;
+        let mut predictions = Vec::new();
+        for rows in &batches {
+            predictions.extend(model.recognise_all(&inputs::recordings(rows), &bars.context())?);
+        }
+        bars.clear();
+
+        let mut csv = CsvOut::new(out, [vec!["path".into()], answer_columns(&model), vec!["note".into()]].concat())?;
+        let priors = model.classes().priors();
+        for (row, prediction) in batches.iter().flatten().zip(&predictions) {
+            csv.text(&row.path.to_string_lossy())?;
+            match prediction {
+                Ok(prediction) => {
+                    write_answer(&mut csv, prediction.label.as_deref().unwrap_or(""), &prediction.probabilities)?;
+                    csv.row([if prediction.label.is_some() { "" } else { "no speech" }])?;
+                }
+                Err(error) => {
+                    warn(error);
+                    write_answer(&mut csv, "", &priors)?;
+                    csv.row(["unreadable"])?;
+                }
+            }
+        }
+        csv.finish()?;
+        inputs::check_all_read(predictions.iter().filter(|prediction| prediction.is_err()).count(), predictions.len())
+    }
+}
+
+/// The header of what [`write_answer`] writes.
+pub fn answer_columns(model: &SpeechModel) -> Vec<String> {
+    ["predicted".into()].into_iter().chain(model.classes().iter().map(|class| format!("p_{class}"))).collect()
+}
+
+pub fn write_answer(csv: &mut CsvOut<impl Write>, label: &str, probabilities: &[f64]) -> io::Result<()> {
+    csv.text(label)?;
+    probabilities.iter().try_for_each(|probability| csv.number(format_args!("{probability:.6}")))
+}
