@@ -41,8 +41,11 @@ def hardware() -> str:
 
 def main() -> int:
     known = [module.name for module in pkgutil.iter_modules(areas.__path__)]
-    parser = argparse.ArgumentParser(prog="benches/compare", description=__doc__)
-    parser.add_argument("areas", nargs="*", metavar="AREA", help=f"any of {', '.join(known)}; all by default")
+    parser = argparse.ArgumentParser(prog="benches/compare", description=__doc__, allow_abbrev=False)
+    parser.add_argument(
+        "areas", nargs="*", metavar="AREA", help=f"any of {', '.join(known)}; all but encoders by default"
+    )
+    parser.add_argument("--encoders", action="store_true", help="add that area, which needs PyTorch and two models")
     parser.add_argument("--tenfold", action="store_true", help="also measure time and memory at ten times the size")
     parser.add_argument("--write", action="store_true", help="replace the tables in docs/performance.md with these")
     parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
@@ -54,7 +57,8 @@ def main() -> int:
 
     rows: list[Row] = []
     failed = False
-    for name in arguments.areas or known:
+    names = arguments.areas or [name for name in known if name != "encoders"]
+    for name in dict.fromkeys(names + ["encoders"] * arguments.encoders):
         start = time.perf_counter()
         try:
             rows.extend(measure(name, arguments.programs.resolve(), arguments.tenfold))

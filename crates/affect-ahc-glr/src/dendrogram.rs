@@ -1,3 +1,4 @@
+use affect_core::ModelFile;
 use affect_core::ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
@@ -80,9 +81,13 @@ impl Dendrogram {
         let row = |merge: &Merge| [merge.left as f64, merge.right as f64, merge.cost - lowest, merge.size as f64];
         self.merges.iter().map(row).collect::<Vec<_>>().into()
     }
+}
+
+impl ModelFile for Dendrogram {
+    const KIND: &'static str = "dendrogram";
 
     /// Checks that the merges make one tree, and that each leaf has a row.
-    pub(crate) fn validate(&self) -> Result<()> {
+    fn validate(&self) -> Result<()> {
         let leaves = self.leaf_count();
         let mut sizes = vec![Some(1); leaves];
         for (step, merge) in self.merges.iter().enumerate() {

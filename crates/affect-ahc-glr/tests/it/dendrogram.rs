@@ -2,8 +2,8 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use affect_ahc_glr::ndarray::{Array2, array};
-use affect_ahc_glr::{Agglomerative, Cluster, Context, Error, Groups, Ward};
-use affect_core::testing::blobs;
+use affect_ahc_glr::{Agglomerative, Cluster, Context, Dendrogram, Error, Groups, Ward};
+use affect_core::testing::{blobs, check_model_file, fixture};
 use approx::assert_abs_diff_eq;
 
 #[test]
@@ -84,4 +84,13 @@ fn progress_counts_the_merges_and_can_cancel() {
     let result = Agglomerative::new().dendrogram_with(&blobs().0, &Context::new().with_progress(&listen));
     assert!(matches!(result, Err(Error::Cancelled)));
     assert_eq!(seen.into_inner().unwrap(), [(1, 59), (2, 59), (3, 59)]);
+}
+
+#[test]
+fn a_dendrogram_of_the_first_format_still_opens() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/dendrogram-v1.affect");
+    let saved: Dendrogram =
+        fixture(path, || Agglomerative::new().linkage(Ward).dendrogram(&array![[0.0], [9.0], [2.0]]).unwrap());
+    assert_eq!(check_model_file(&saved).cut(2).unwrap(), [0, 1, 0]);
+    assert_eq!(saved.linkage_matrix().row(0), array![0.0, 2.0, 2.0, 2.0]);
 }
