@@ -70,6 +70,8 @@ fn bounds_are_tight_on_standardised_data() {
 #[test]
 fn single_precision_never_overstates_a_cost() {
     for (spread, offset) in [(1e-4, 0.0), (1e-3, 10.0), (1.0, 1e3), (3.0, 1e5), (1e2, 0.0), (1e4, 0.0), (1e6, 1e6)] {
-        check::<f32>(spread, offset, 0.0, f64::MAX);
+        // The plain cost is itself no better than this, as it adds 1 to squares in double precision.
+        let rounding = 4.0 * f64::EPSILON * spread * spread;
+        check::<f32>(spread, offset, -rounding, f64::MAX);
     }
 }

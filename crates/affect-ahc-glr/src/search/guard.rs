@@ -52,13 +52,13 @@ fn work_is_quadratic_on_clustered_points() {
         |rows| uniform(rows) + centres.select(Axis(0), &Vec::from_iter((0..rows).map(|row| row % 12))),
         1.3,
         1.2,
-        1_500.0,
+        1_400.0,
     );
 }
 
 #[test]
 fn work_is_quadratic_on_uniform_points() {
-    check(uniform, 1.3, 1.2, 1_500.0);
+    check(uniform, 1.3, 1.2, 1_400.0);
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn work_is_quadratic_on_repeated_points() {
         let mut rng = Rng::with_seed(1);
         uniform(rows / 4).select(Axis(0), &Vec::from_iter((0..rows).map(|_| rng.usize(..rows / 4))))
     };
-    check(repeated, 0.15, 0.3, 1_500.0);
+    check(repeated, 0.11, 0.3, 1_400.0);
 }
 
 #[test]
@@ -76,13 +76,13 @@ fn work_is_quadratic_on_points_that_differ_by_rounding() {
     check(
         |rows| uniform(rows) * 1e-12 + centres.select(Axis(0), &Vec::from_iter((0..rows).map(|row| row % 5))),
         2.0,
-        3.0,
-        3_000.0,
+        2.5,
+        1_400.0,
     );
 }
 
 #[test]
 fn work_is_quadratic_on_a_grid() {
     let grid = |rows: usize| Array2::from_shape_fn((rows, 2), |(row, column)| [row % 50, row / 50][column] as f64);
-    check(grid, 2.0, 3.0, 3_000.0);
+    check(grid, 2.0, 2.5, 1_400.0);
 }
