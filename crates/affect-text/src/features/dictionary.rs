@@ -1,0 +1,146 @@
+use affect_core::{Context, Result};
+use affect_wordnet::{Lemma, Pos, Relation, STOP_WORDS, Synset, WordNet};
+use serde::{Deserialize, Serialize};
+
+use super::groups::WordGroups;
+use super::tokens::Tokens;
+use super::{Block, Key, Kind, spelling};
+use crate::Settings;
+
+/// The share of a training set's words that must be English for WordNet to take part.
+///
+/// English prose has about nine tenths, and other languages in the Latin script up to a third by coincidence.
+const MIN_ENGLISH_SHARE: f64 = 0.45;
+
+/// How many of a word's senses describe it.
+const SENSES: usize = 3;
+
+/// The features of one word.
+pub(crate) type WordFeatures = Vec<(Block, Key)>;
+
+/// What a model knows of words before it sees a label.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Dictionary {
+    english: bool,
+    lexicon: WordGroups,
+    clusters: WordGroups,
+}
+
+impl Dictionary {
+    /// Tells from `texts` whether they are English and, if so, clusters their words.
+    pub fn new(texts: &[&str], settings: &Settings, context: &Context<'_>) -> Result<Self> {
+        let (mut tokens, mut counts) = (Tokens::default(), foldhash::HashMap::<String, usize>::default());
+        for text in texts {
+            tokens.split(text, false);
+            for token in tokens.list.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Character)) {
+                *counts.entry(tokens.spelling(token).to_owned()).or_default() += 1;
+            }
+        }
+        counts.retain(|word, _| word.starts_with(char::is_alphabetic));
+        let english_words: usize = counts.iter().filter(|(word, _)| is_english(word)).map(|(_, count)| count).sum();
+        let english = english_words as f64 >= MIN_ENGLISH_SHARE * counts.values().sum::<usize>() as f64;
+
+        let lexicon = if settings.uses(Block::Lexicon) { WordGroups::lexicon() } else { WordGroups::default() };
+        let mut content_words: Vec<String> = counts.into_keys().filter(|word| !lemmas(word).is_empty()).collect();
+        content_words.sort_unstable();
+        let can_cluster = english && settings.uses(Block::Clusters) && !content_words.is_empty();
+        let clusters = if can_cluster { WordGroups::clusters(&content_words, context)? } else { WordGroups::default() };
+        Ok(Self { english, lexicon, clusters })
+    }
+
+    pub(super) fn is_english(&self) -> bool {
+        self.english
+    }
+
+    /// Sets `out` to the features of the word spelt `spelling`, in the blocks that `settings` use. Returns its lemma.
+    pub(super) fn describe(&self, spelling: &str, negated: bool, settings: &Settings, out: &mut WordFeatures) -> Key {
+        let candidates = spelling::unstretched(spelling);
+        let is_known = |word: &&String| self.lexicon.of(Key::word(word)).is_some() || is_english(word);
+        let unstretched = candidates.iter().find(is_known).or(candidates.last());
+        let word = spelling::laugh(spelling).or(unstretched.map(String::as_str)).unwrap_or(spelling);
+
+        let lemmas = if self.english { lemmas(word) } else { Vec::new() };
+        let lemma = Key::word(lemmas.first().map_or(word, |lemma| lemma.as_str()));
+        out.clear();
+        out.push((Block::Words, lemma));
+
+        let mut spellings = std::iter::once(word).chain(lemmas.iter().map(|lemma| lemma.as_str()));
+        let feelings = spellings.find_map(|word| self.lexicon.of(Key::word(word)));
+        for (block, groups) in [(Block::Lexicon, feelings), (Block::Clusters, self.clusters.of(lemma))] {
+            let key = |&group: &u32| (block, Key::new(block).number(group.into()));
+            out.extend(groups.unwrap_or_default().iter().map(key));
+        }
+        if settings.uses(Block::Characters) {
+            add_character_runs(word, out);
+        }
+        for synset in likeliest_senses(&lemmas) {
+            if settings.uses(Block::Definitions) {
+                let words = synset.words().chain(synset.definition_words());
+                out.extend(words.map(|word| (Block::Definitions, Key::new(Block::Definitions).text(word))));
+            }
+            if settings.uses(Block::Relations) {
+                let related = synset.relations().filter(|&(relation, _)| keeps_meaning(relation)).map(|(_, to)| to);
+                out.extend(related.chain([synset]).map(|synset| (Block::Relations, synset_key(synset))));
+            }
+        }
+        // Sharing any feature would let "not afraid" borrow the weight of "afraid".
+        out.iter_mut().for_each(|(_, key)| *key = key.negated(negated));
+        lemma
+    }
+}
+
+fn is_english(word: &str) -> bool {
+    STOP_WORDS.binary_search(&word).is_ok() || !lemmas(word).is_empty()
+}
+
+/// Every lemma of a content word, the most frequent first. WordNet reads shorter words as abbreviations.
+fn lemmas(word: &str) -> Vec<Lemma<'static>> {
+    if word.len() < 3 || !word.is_ascii() || STOP_WORDS.binary_search(&word).is_ok() {
+        return Vec::new();
+    }
+    let mut lemmas: Vec<_> = Pos::ALL.into_iter().flat_map(|pos| WordNet::bundled().lemmas(word, pos)).collect();
+    lemmas.sort_by_key(|lemma| std::cmp::Reverse(lemma.count()));
+    lemmas
+}
+
+fn likeliest_senses(lemmas: &[Lemma<'static>]) -> impl Iterator<Item = Synset<'static>> {
+    let mut senses: Vec<_> = lemmas.iter().flat_map(|lemma| lemma.senses().take(SENSES).enumerate()).collect();
+    senses.sort_by_key(|&(rank, sense)| (std::cmp::Reverse(sense.count()), rank));
+    senses.into_iter().take(SENSES).map(|(_, sense)| sense.synset())
+}
+
+fn keeps_meaning(relation: Relation) -> bool {
+    use Relation::{
+        AlsoSee, Attribute, Cause, Derivation, Entailment, Hypernym, Participle, Pertainym, SimilarTo, VerbGroup,
+    };
+    matches!(
+        relation,
+        Hypernym
+            | SimilarTo
+            | AlsoSee
+            | VerbGroup
+            | Derivation
+            | Participle
+            | Pertainym
+            | Attribute
+            | Entailment
+            | Cause
+    )
+}
+
+/// Offsets belong to WordNet 3.0 itself, so they outlast any change in how it is packed.
+fn synset_key(synset: Synset<'_>) -> Key {
+    Key::new(Block::Relations).number(synset.pos().letter().into()).number(synset.offset().into())
+}
+
+/// Adds each run of two to five characters of `word`, with a space at either end.
+fn add_character_runs(word: &str, out: &mut WordFeatures) {
+    let padded: Vec<char> = [' '].into_iter().chain(word.chars()).chain([' ']).collect();
+    for start in 0..padded.len() - 1 {
+        let mut key = Key::new(Block::Characters).number(padded[start].into());
+        for &c in padded[start + 1..].iter().take(4) {
+            key = key.number(c.into());
+            out.push((Block::Characters, key));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! From a text to its features.
+//!
+//! A text is the sum of its distinct words and of a few features that span words, over the square root of its
+//! length. Because the sum is linear, all that depends on a word alone is worked out once for each distinct word,
+//! and a score divides exactly among the words.
+
+mod custom;
+mod dictionary;
+mod groups;
+mod key;
+mod negation;
+mod reader;
+mod spelling;
+mod tokens;
+
+use std::fmt;
+use std::ops::Range;
+
+pub use custom::{FeatureBlock, Features};
+pub(crate) use dictionary::Dictionary;
+use dictionary::WordFeatures;
+pub(crate) use key::Key;
+pub(crate) use reader::{NewWord, Reader};
+pub(crate) use tokens::{Kind, Token};
+
+/// A family of features that shares one weight in the [`Settings`](crate::Settings).
+///
+/// A negated word has features of its own in every block but [`Pairs`](Self::Pairs).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Block {
+    /// Lemmas, emoji and punctuation, and whether a word is stretched or in capitals.
+    Words,
+    /// Pairs of neighbouring lemmas; in scripts without spaces, runs of two to four characters.
+    Pairs,
+    /// Runs of two to five characters within a word.
+    Characters,
+    /// The synonyms and the definitions' words of a word's three likeliest WordNet senses.
+    Definitions,
+    /// Those senses, and the senses that WordNet relates them to.
+    Relations,
+    /// Clusters of training words that lie close together in WordNet, after Yuan, Huang and Wu (2016).
+    Clusters,
+    /// The feelings that a built-in list gives to English words and to emoji.
+    Lexicon,
+    /// The features of your own [`FeatureBlock`].
+    Custom,
+    /// The output of a pretrained encoder.
+    Encoder,
+}
+
+impl Block {
+    /// Saved models depend on this order.
+    pub(crate) const ALL: [Self; 9] = [
+        Self::Words,
+        Self::Pairs,
+        Self::Characters,
+        Self::Definitions,
+        Self::Relations,
+        Self::Clusters,
+        Self::Lexicon,
+        Self::Custom,
+        Self::Encoder,
+    ];
+}
+
+impl fmt::Display for Block {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// A feature that no single word gives, and the bytes of the text that it comes from.
+#[derive(Clone, Debug)]
+pub(crate) struct Feature {
+    pub block: Block,
+    pub key: Key,
+    pub value: f32,
+    pub range: Range<usize>,
+}

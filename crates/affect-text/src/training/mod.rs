@@ -1,0 +1,145 @@
+//! From texts and targets to a [`Scorer`]: read the texts, choose the settings, fit, and score held-out rows.
+
+mod corpus;
+mod design;
+mod held_out;
+mod lists;
+mod search;
+mod setters;
+mod task;
+
+use affect_core::ndarray::Array2;
+use affect_core::{Context, Error, Groups, Result, Select};
+
+use crate::Settings;
+use crate::encoder::Encoder;
+use crate::features::{Block, Dictionary, FeatureBlock, Reader};
+use crate::limits::{MAX_ENTRIES, MAX_WEIGHTS};
+use crate::scoring::{EncoderWeights, Scorer};
+use corpus::Corpus;
+use design::{Design, Unscaled};
+pub(crate) use held_out::HeldOut;
+use held_out::{FOLDS, InnerFolds};
+use search::Search;
+pub(crate) use setters::trainer_setters;
+pub(crate) use task::{TOLERANCE, Task, checked_texts, row_slices, row_weights, solve_flags};
+
+/// The texts from which the dictionary is made.
+const DICTIONARY_ROWS: usize = 20_000;
+
+/// The matrix entries of the sample on which settings are chosen: about 12,000 short texts.
+const SEARCH_ENTRIES: usize = 8_000_000;
+
+/// The rows to hold out when choosing settings, and when calibrating.
+const SEARCH_HELD_OUT: usize = 2_000;
+const CALIBRATION_HELD_OUT: usize = 6_000;
+
+/// The parameters that every kind of text model has.
+#[derive(Clone, Debug)]
+pub(crate) struct Trainer<B> {
+    pub settings: Option<Settings>,
+    pub max_features: usize,
+    pub seed: u64,
+    pub encoder: Option<Encoder>,
+    pub custom: B,
+}
+
+impl Default for Trainer<()> {
+    fn default() -> Self {
+        Self { settings: None, max_features: 2_000_000, seed: 0, encoder: None, custom: () }
+    }
+}
+
+impl<B: FeatureBlock> Trainer<B> {
+    pub fn with_block<N>(self, custom: N) -> Trainer<N> {
+        let Self { settings, max_features, seed, encoder, .. } = self;
+        Trainer { settings, max_features, seed, encoder, custom }
+    }
+
+    /// The fitted scorer, and scores to calibrate it by. With too few rows for folds, these are the scorer's own.
+    pub fn train<T: Task>(&self, texts: &[&str], task: &T, context: &Context<'_>) -> Result<(Scorer<B>, HeldOut)> {
+        let start = self.settings.unwrap_or_default();
+        start.validate()?;
+        if self.max_features == 0 {
+            return Err(Error::parameter("max_features", "at least 1", 0));
+        }
+        // From here on, a row of weight 0 does not exist. `rows` are the others, and a position is an index into them.
+        let rows: Vec<usize> = (0..texts.len()).filter(|&row| task.weights()[row] > 0.0).collect();
+        let groups = fold_groups(texts, &rows, task.outputs(), context)?;
+        let context = &context.progress_only();
+        let read = self.read(&texts.select_rows(&rows), task.outputs(), &start, context);
+        let (dictionary, design) = read.map_err(|error| error.in_selection(&rows))?;
+
+        let mut settings = design.feasible(start)?;
+        if self.settings.is_none()
+            && let Some(groups) = &groups
+        {
+            let sample =
+                self.sample(rows.len(), rows.len().saturating_mul(SEARCH_ENTRIES) / design.entry_count(&settings));
+            let (rows, groups) = (rows.select_rows(&sample), groups.select_rows(&sample));
+            if groups.count() >= FOLDS {
+                let folds = InnerFolds::new(task, &rows, &groups, SEARCH_HELD_OUT, self.seed)?;
+                let matrix = design.matrix(&sample, &settings, context)?;
+                settings = Search { task, design: &design, folds, matrix, start: settings }.run(context)?;
+            }
+        }
+
+        let matrix = design.matrix(&Vec::from_iter(0..rows.len()), &settings, context)?;
+        let weights = task.weights().select_rows(&rows);
+        let hyperplanes = task.solve(&matrix, &rows, settings.c, &context.with_weights(&weights))?;
+        let held_out = match &groups {
+            Some(groups) => {
+                let folds = InnerFolds::new(task, &rows, groups, CALIBRATION_HELD_OUT, self.seed)?;
+                folds.score(&matrix, settings.c, context)?
+            }
+            None => HeldOut { scores: hyperplanes.decision_values(&matrix)?, rows },
+        };
+
+        let Unscaled { weights, custom_scale, encoder_weights, biases } =
+            design.unscale(hyperplanes.weights(), hyperplanes.biases(), &settings);
+        let encoder = self.encoder.as_ref().filter(|_| settings.uses(Block::Encoder));
+        let encoder = encoder.map(|encoder| EncoderWeights::new(encoder, encoder_weights.view())).transpose()?;
+        let custom = self.custom.clone();
+        Ok((Scorer { settings, dictionary, weights, biases, encoder, custom_scale, custom }, held_out))
+    }
+
+    fn read(
+        &self,
+        texts: &[&str],
+        outputs: usize,
+        start: &Settings,
+        context: &Context<'_>,
+    ) -> Result<(Dictionary, Design)> {
+        let dictionary =
+            Dictionary::new(&texts.select_rows(&self.sample(texts.len(), DICTIONARY_ROWS)), start, context)?;
+        let corpus = Corpus::read(texts, Reader::new(&dictionary, start, &self.custom), context)?;
+        let encoded = match self.encoder.as_ref().filter(|_| start.uses(Block::Encoder)) {
+            Some(encoder) => {
+                let values = texts.len().saturating_mul(encoder.dimension());
+                Error::check_at_most("encoder outputs", MAX_ENTRIES, values)?;
+                encoder.encode(texts, context)?
+            }
+            None => Array2::zeros((texts.len(), 0)),
+        };
+        Ok((dictionary, Design::new(corpus, encoded, self.max_features.min(MAX_WEIGHTS / outputs))))
+    }
+
+    /// At most `size` of `count` positions, at random and in order.
+    fn sample(&self, count: usize, size: usize) -> Vec<usize> {
+        let mut sample = Vec::from_iter(0..count);
+        fastrand::Rng::with_seed(self.seed).shuffle(&mut sample);
+        sample.truncate(size);
+        sample.sort_unstable();
+        sample
+    }
+}
+
+/// What stays together in the inner folds of `rows`, unless there are too few distinct texts for folds to tell much.
+///
+/// Without the caller's groups it is the copies of one text, or else the folds would reward learning by heart.
+fn fold_groups(texts: &[&str], rows: &[usize], outputs: usize, context: &Context<'_>) -> Result<Option<Groups>> {
+    let given = context.groups(texts.len())?.map(|groups| groups.select_rows(rows));
+    let copies = Groups::new(&texts.select_rows(rows));
+    let is_enough = copies.count() >= (4 * outputs).max(30);
+    Ok(is_enough.then(|| given.filter(|groups| groups.count() >= FOLDS).unwrap_or(copies)))
+}

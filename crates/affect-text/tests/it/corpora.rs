@@ -1,0 +1,64 @@
+//! Floors under the figures of `docs/text-accuracy.md`.
+
+use affect_core::testing::data_path;
+use affect_corpora::semeval::{self, Headlines};
+use affect_corpora::{LabelledTexts, goemotions, tweeteval};
+use affect_text::metrics::{ConfusionMatrix, Folds, calibration_error, cross_validate};
+use affect_text::prelude::*;
+use affect_text::{TextClassifier, TextClassifierModel};
+
+/// The headlines, with the first `repeats` of their folds.
+pub fn headlines(repeats: usize) -> (Headlines, Folds) {
+    let headlines = semeval::read(data_path("data/semeval2007")).unwrap();
+    let folds = headlines.read_folds(data_path("data/semeval2007/folds.tsv")).unwrap();
+    (headlines, Folds::given(&folds[..repeats]).unwrap())
+}
+
+pub fn cross_validated_f1(classifier: &TextClassifier, headlines: &Headlines, folds: &Folds) -> f64 {
+    let repeats = cross_validate(classifier, &headlines.texts, &headlines.labels, folds).unwrap();
+    let scores = repeats.iter().map(|answers| ConfusionMatrix::new(&headlines.labels, answers).unwrap().macro_f1());
+    scores.sum::<f64>() / repeats.len() as f64
+}
+
+fn check(model: &TextClassifierModel, test: &LabelledTexts, lowest_f1: f64) {
+    let f1 = ConfusionMatrix::new(&test.labels, &model.predict(&test.texts).unwrap()).unwrap().macro_f1();
+    let error = calibration_error(&model.scores(&test.texts).unwrap(), model.classes(), &test.labels, 10).unwrap();
+    assert!(f1 >= lowest_f1 && error <= 0.05, "macro-F1 {f1}, calibration error {error}");
+}
+
+#[test]
+#[ignore = "needs the SemEval corpus"]
+fn headlines_reach_a_macro_f1_of_48() {
+    let (headlines, folds) = headlines(2);
+    let score = cross_validated_f1(&TextClassifier::new(), &headlines, &folds);
+    assert!(score >= 0.48, "{score}");
+}
+
+#[test]
+#[ignore = "needs the TweetEval corpus"]
+fn tweets_reach_a_macro_f1_of_72_and_are_calibrated() {
+    let tweets = tweeteval::read(data_path("data/tweeteval-emotion")).unwrap();
+    check(&TextClassifier::new().fit(&tweets.train.texts, &tweets.train.labels).unwrap(), &tweets.test, 0.72);
+}
+
+#[test]
+#[ignore = "needs the GoEmotions corpus"]
+fn comments_reach_a_macro_f1_of_60_and_are_calibrated() {
+    let comments = goemotions::read_ekman(data_path("data/goemotions")).unwrap();
+    check(&TextClassifier::new().fit(&comments.train.texts, &comments.train.labels).unwrap(), &comments.test, 0.60);
+}
+
+#[test]
+#[cfg(feature = "bundled")]
+#[ignore = "needs the TweetEval corpus"]
+fn the_bundled_model_holds_up_on_tweets() {
+    let tweets = tweeteval::read(data_path("data/tweeteval-emotion")).unwrap().test;
+    let answers = affect_text::english().predict(&tweets.texts).unwrap();
+    let answers: Vec<_> = answers.into_iter().map(|emotion| emotion.map(|emotion| emotion.to_string())).collect();
+    let rows = tweets.labels.into_iter().zip(answers).filter(|(label, _)| label != "optimism");
+    let (truth, answers): (Vec<_>, Vec<_>) = rows.unzip();
+    let classes = ConfusionMatrix::new(&truth, &answers).unwrap().per_class();
+    // The four classes that no tweet has score 0.
+    let f1 = classes.iter().map(|scores| scores.f1).sum::<f64>() / 3.0;
+    assert!(f1 >= 0.60, "{f1}");
+}
