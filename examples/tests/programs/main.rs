@@ -2,5 +2,7 @@
 
 mod harness;
 mod invented_iemocap;
+mod quickstart;
 mod speech_paper;
+mod text;
 mod text_paper;

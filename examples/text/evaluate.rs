@@ -1,0 +1,106 @@
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use affect_core::Select;
+use affect_examples::{Bars, check_output};
+use affect_metrics::KFold;
+use affect_text::{Context, Groups};
+use anyhow::Result;
+use clap::Args;
+
+use crate::data::{Data, TableOptions, Targets};
+use crate::model::Model;
+use crate::summary::{Judged, Summary};
+use crate::train::TrainingOptions;
+
+/// Measures, by cross-validation, how well a model trained on a table does on texts that it has not seen
+#[derive(Args)]
+pub struct Evaluate {
+    /// The labelled texts
+    table: PathBuf,
+    /// The number of folds
+    #[arg(long, default_value_t = 5, group = "protocol")]
+    folds: usize,
+    /// Trains on all of TABLE and tests on this table instead
+    #[arg(long, value_name = "TABLE", group = "protocol")]
+    test: Option<PathBuf>,
+    /// Tests this saved model on TABLE instead
+    #[arg(long, group = "protocol")]
+    model: Option<PathBuf>,
+    /// Tests the bundled English model on TABLE instead
+    #[arg(long, group = "protocol")]
+    bundled: bool,
+    /// Writes a page with the scores, their intervals, and texts with their telling words marked
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Writes each text's label and prediction as CSV; its `id` is its line in the table
+    #[arg(long, value_name = "FILE")]
+    predictions: Option<PathBuf>,
+    #[command(flatten)]
+    columns: TableOptions,
+    #[command(flatten)]
+    training: TrainingOptions,
+}
+
+impl Evaluate {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        for output in self.report.iter().chain(&self.predictions) {
+            check_output(output, self.test.iter().chain(&self.model).chain([&self.table]))?;
+        }
+        let (data, bars) = (self.columns.read(&self.table)?, Bars::new());
+        let context = bars.context();
+        let summary = if let Some(test) = &self.test {
+            let test = self.columns.read(test)?;
+            let all_rows = Vec::from_iter(0..data.texts.len());
+            let model = self.training.prepare(&data, &context)?.fit(&all_rows, &context).map_err(|e| data.locate(e))?;
+            self.test_model(&model, test, &format!("a model trained on {}", self.table.display()))?
+        } else if self.model.is_some() || self.bundled {
+            let name = self.model.as_ref().map_or("the bundled model".into(), |path| path.display().to_string());
+            self.test_model(&self.training.encoder.open_model(self.model.as_deref(), &context)?, data, &name)?
+        } else {
+            self.cross_validate(data, &context)?
+        };
+        bars.clear();
+
+        if let Some(path) = &self.predictions {
+            summary.predictions()?.save(path)?;
+        }
+        if let Some(path) = &self.report {
+            summary.page()?.save(path)?;
+        }
+        summary.print(out)
+    }
+
+    fn cross_validate(&self, data: Data, context: &Context<'_>) -> Result<Summary> {
+        // Copies of one text stay in one fold, so that none is tested on a model that was trained on it.
+        let (folds, copies) = (KFold::new(self.folds).seed(self.training.seed), Groups::new(&data.texts));
+        let folds = match &data.targets {
+            Targets::OneLabel(labels) => folds.grouped(labels, &copies),
+            _ => folds.grouped(&vec![(); data.texts.len()], &copies),
+        };
+        let folds = folds.map_err(|error| data.locate(error))?;
+        let trainer = self.training.prepare(&data, context)?;
+        let judged = folds
+            .answers(context, |split, context| self.judge(&trainer.fit(&split.train, context)?, &data, &split.test));
+        let judged = judged.map_err(|error| data.locate(error))?.swap_remove(0);
+        Ok(Summary { method: format!("{}-fold cross-validation", folds.splits().count()), data, judged })
+    }
+
+    fn test_model(&self, model: &Model, mut data: Data, name: &str) -> Result<Summary> {
+        data.adopt(model)?;
+        let judged = self.judge(model, &data, &Vec::from_iter(0..data.texts.len())).map_err(|e| data.locate(e))?;
+        Ok(Summary { method: format!("tested with {name}"), data, judged })
+    }
+
+    fn judge(&self, model: &Model, data: &Data, rows: &[usize]) -> affect_text::Result<Vec<Judged>> {
+        let (texts, classes) = (data.texts.select_rows(rows), Arc::from(model.classes()));
+        let answers = model.answer(&texts).map_err(|error| error.in_selection(rows))?;
+        let judge = |(text, answer): (&String, _)| {
+            let cues = if self.report.is_some() { model.explain(text, &answer)? } else { Vec::new() };
+            let marks = cues.into_iter().map(|cue| (cue.range, cue.weight)).collect();
+            Ok(Judged { classes: Arc::clone(&classes), answer, marks })
+        };
+        texts.iter().zip(answers).map(judge).collect()
+    }
+}

@@ -1,0 +1,189 @@
+//! The outcome of an evaluation, as text, as CSV and as a page.
+
+use std::io::Write;
+use std::ops::Range;
+use std::sync::Arc;
+
+use affect_examples::report::Page;
+use affect_examples::{CsvOut, Table, percent};
+use affect_metrics::{Bootstrap, ConfusionMatrix, MultiLabelScores, calibration_error, pearson};
+use affect_text::ndarray::Array2;
+use anyhow::Result;
+
+use crate::data::{Data, Targets};
+use crate::model::Answer;
+
+/// How many right and how many wrong answers the page shows.
+const EXAMPLES: usize = 20;
+
+const CALIBRATION_BINS: usize = 10;
+
+/// A model's answer for a text that it was not trained on.
+pub struct Judged {
+    /// That model's classes. A fold's may lack a rare one.
+    pub classes: Arc<[String]>,
+    pub answer: Answer,
+    /// The bytes and the weight of each cue.
+    pub marks: Vec<(Range<usize>, f64)>,
+}
+
+impl Judged {
+    fn labels(&self) -> Vec<String> {
+        self.answer.chosen.iter().map(|&class| self.classes[class].clone()).collect()
+    }
+
+    fn value_of(&self, class: &str) -> f64 {
+        self.classes.iter().position(|own| own == class).map_or(0.0, |class| self.answer.values[class])
+    }
+
+    fn confidence(&self) -> f64 {
+        self.answer.chosen.first().map_or(0.0, |&class| self.answer.values[class])
+    }
+}
+
+pub struct Summary {
+    pub method: String,
+    pub data: Data,
+    /// One for each text of `data`.
+    pub judged: Vec<Judged>,
+}
+
+impl Summary {
+    pub fn print(&self, out: &mut dyn Write) -> Result<()> {
+        writeln!(out, "{}\n", self.headline())?;
+        match &self.data.targets {
+            Targets::OneLabel(truth) => writeln!(out, "{}\n\n{}", self.confusion(truth)?, self.calibration(truth)?)?,
+            Targets::SeveralLabels(truth) => writeln!(out, "{}", MultiLabelScores::new(truth, &self.label_sets())?)?,
+            Targets::Intensities(truth) => write!(out, "{}", self.correlations(truth, false)?)?,
+        }
+        Ok(())
+    }
+
+    pub fn predictions(&self) -> Result<CsvOut<Vec<u8>>> {
+        let mut csv = CsvOut::predictions()?;
+        for (row, (line, judged)) in self.data.lines.iter().zip(&self.judged).enumerate() {
+            csv.row(["text", "0", &line.to_string(), &self.truth(row).join(";"), &judged.labels().join(";")])?;
+        }
+        Ok(csv)
+    }
+
+    pub fn page(&self) -> Result<Page> {
+        let mut page = Page::new("Text evaluation");
+        page.paragraph(&self.headline());
+        match &self.data.targets {
+            Targets::OneLabel(truth) => {
+                let confusion = self.confusion(truth)?;
+                page.scores("Scores", &confusion)?;
+                page.paragraph(&self.calibration(truth)?);
+                page.confusion("Confusion matrix", &confusion);
+            }
+            Targets::SeveralLabels(truth) => page.table(&self.label_scores(truth)?),
+            Targets::Intensities(truth) => page.table(&self.correlations(truth, true)?),
+        }
+        self.add_examples(&mut page);
+        Ok(page)
+    }
+
+    fn headline(&self) -> String {
+        format!("{}: {} texts, {}", self.data.path.display(), self.data.texts.len(), self.method)
+    }
+
+    fn label_sets(&self) -> Vec<Vec<String>> {
+        self.judged.iter().map(Judged::labels).collect()
+    }
+
+    /// The labels of a row. For intensities, those of its highest.
+    fn truth(&self, row: usize) -> Vec<String> {
+        match &self.data.targets {
+            Targets::OneLabel(labels) => vec![labels[row].clone()],
+            Targets::SeveralLabels(sets) => sets[row].clone(),
+            Targets::Intensities(values) => {
+                let is_highest = |&(_, value): &(&String, &f64)| values[row].iter().all(|other| other <= value);
+                self.data.classes.iter().zip(&values[row]).filter(is_highest).map(|(class, _)| class.clone()).collect()
+            }
+        }
+    }
+
+    fn confusion(&self, truth: &[String]) -> Result<ConfusionMatrix<String>> {
+        Ok(ConfusionMatrix::new(truth, &Vec::from_iter(self.judged.iter().map(|judged| judged.labels().pop())))?)
+    }
+
+    fn calibration(&self, truth: &[String]) -> Result<String> {
+        let classes = self.confusion(truth)?.labels().to_vec();
+        let probability = |(row, class): (usize, usize)| self.judged[row].value_of(&classes[class]);
+        let probabilities = Array2::from_shape_fn((truth.len(), classes.len()), probability);
+        Ok(format!(
+            "expected calibration error {:.3}",
+            calibration_error(&probabilities, &classes, truth, CALIBRATION_BINS)?
+        ))
+    }
+
+    fn label_scores(&self, truth: &[Vec<String>]) -> Result<Table> {
+        let mut table =
+            Table::new("Scores of each label", ["label", "precision", "recall", "F1", "95% interval of F1"]);
+        let predicted = self.label_sets();
+        for class in &self.data.classes {
+            let flags = |sets: &[Vec<String>]| Vec::from_iter(sets.iter().map(|set| set.contains(class)));
+            let confusion = ConfusionMatrix::with_labels(&[false, true], &flags(truth), &flags(&predicted))?;
+            let interval = Bootstrap::new().of_confusion(&confusion, |sample| vec![sample.per_class()[1].f1])?[0];
+            let (scores, interval) =
+                (confusion.per_class()[1], [interval.low, interval.high].map(percent).join(" to "));
+            table.row(class, [percent(scores.precision), percent(scores.recall), percent(scores.f1), interval]);
+        }
+        table.row("macro-F1", ["", "", &percent(MultiLabelScores::new(truth, &predicted)?.macro_f1()), ""]);
+        Ok(table)
+    }
+
+    fn correlations(&self, truth: &[Vec<f64>], with_intervals: bool) -> Result<Table> {
+        let header =
+            ["class", "mean absolute error", "Pearson's r"].into_iter().chain(with_intervals.then_some("95% interval"));
+        let (mut table, mut defined) = (Table::new("Intensities", header), Vec::new());
+        let all_rows = Vec::from_iter(0..truth.len());
+        for (column, class) in self.data.classes.iter().enumerate() {
+            let pairs: Vec<_> =
+                truth.iter().zip(&self.judged).map(|(row, to)| (row[column], to.value_of(class))).collect();
+            let correlation = |rows: &[usize]| {
+                let (actual, predicted): (Vec<f64>, Vec<f64>) = rows.iter().map(|&row| pairs[row]).unzip();
+                pearson(&actual, &predicted).ok().flatten()
+            };
+            let error =
+                pairs.iter().map(|(actual, predicted)| (actual - predicted).abs()).sum::<f64>() / pairs.len() as f64;
+            let overall = correlation(&all_rows);
+            let mut cells = vec![format!("{error:.3}"), overall.map_or("undefined".into(), |r| format!("{r:.3}"))];
+            if with_intervals && overall.is_some() {
+                let interval = Bootstrap::new().of_rows(pairs.len(), |rows| vec![correlation(rows).unwrap_or(0.0)])?[0];
+                cells.push(format!("{:.3} to {:.3}", interval.low, interval.high));
+            }
+            table.row(class, cells);
+            defined.extend(overall);
+        }
+        if !defined.is_empty() {
+            table.row("mean", [String::new(), format!("{:.3}", defined.iter().sum::<f64>() / defined.len() as f64)]);
+        }
+        Ok(table)
+    }
+
+    /// The surest answers of each class in turn, so that no class fills the page.
+    fn add_examples(&self, page: &mut Page) {
+        let mut rows = Vec::from_iter((0..self.judged.len()).filter(|&row| !self.judged[row].answer.chosen.is_empty()));
+        rows.sort_by(|&a, &b| self.judged[b].confidence().total_cmp(&self.judged[a].confidence()));
+        let label = |row: usize| self.judged[row].labels().swap_remove(0);
+        let (right, wrong): (Vec<_>, Vec<_>) = rows.into_iter().partition(|&row| self.truth(row).contains(&label(row)));
+        for (heading, mut rows) in [("Sure and right", right), ("Sure and wrong: check these labels first", wrong)] {
+            let mut turns = std::collections::HashMap::new();
+            rows.sort_by_cached_key(|&row| *turns.entry(label(row)).and_modify(|turn| *turn += 1).or_insert(0));
+            if !rows.is_empty() {
+                page.heading(heading);
+            }
+            for row in rows.into_iter().take(EXAMPLES) {
+                let (judged, line, truth) = (&self.judged[row], self.data.lines[row], self.truth(row).join(", "));
+                let note = format!(
+                    "line {line}: labelled {truth}; predicted {} ({:.2})",
+                    judged.labels().join(", "),
+                    judged.confidence()
+                );
+                page.marked_text(&note, &self.data.texts[row], judged.marks.iter().cloned());
+            }
+        }
+    }
+}

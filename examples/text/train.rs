@@ -1,0 +1,98 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use affect_core::Select;
+use affect_examples::{Bars, check_output};
+use affect_text::prelude::*;
+use affect_text::{Context, TextClassifier, TextRegressor, TextTagger};
+use anyhow::Result;
+use clap::Args;
+
+use crate::data::{Data, TableOptions, Targets};
+use crate::model::{EncoderOption, Model};
+
+/// Trains a model on a table with the columns `text` and `label`, and saves it as one file
+#[derive(Args)]
+pub struct Train {
+    /// The labelled texts
+    table: PathBuf,
+    /// The file to write
+    model: PathBuf,
+    #[command(flatten)]
+    columns: TableOptions,
+    #[command(flatten)]
+    training: TrainingOptions,
+}
+
+impl Train {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        check_output(&self.model, [&self.table])?;
+        let (data, bars) = (self.columns.read(&self.table)?, Bars::new());
+        let trainer = self.training.prepare(&data, &bars.context())?;
+        let model = trainer.fit(&Vec::from_iter(0..data.texts.len()), &bars.context()).map_err(|e| data.locate(e))?;
+        model.save(&self.model)?;
+        bars.clear();
+        writeln!(out, "Trained on {} texts. Classes: {}.", data.texts.len(), model.classes().join(", "))?;
+        writeln!(out, "Settings: {}.", model.settings())?;
+        Ok(writeln!(out, "Saved {}.", self.model.display())?)
+    }
+}
+
+#[derive(Args)]
+pub struct TrainingOptions {
+    #[command(flatten)]
+    pub encoder: EncoderOption,
+    /// How far a close call leans towards the rarer class: 0 for accuracy, 0.5 for macro-F1, 1 for mean recall
+    #[arg(long, default_value_t = 0.5, conflicts_with = "labels")]
+    balance: f64,
+    /// The seed of the folds
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+}
+
+impl TrainingOptions {
+    /// Opens the encoder, if one is named, and encodes each text of `data` once for all the fits to come.
+    #[cfg_attr(not(feature = "encoders"), expect(unused_variables, reason = "only an encoder reports"))]
+    pub fn prepare<'a>(&'a self, data: &'a Data, context: &Context<'_>) -> Result<Trainer<'a>> {
+        data.check_for_training()?;
+        #[cfg(not(feature = "encoders"))]
+        self.encoder.refuse()?;
+        Ok(Trainer {
+            options: self,
+            data,
+            #[cfg(feature = "encoders")]
+            encoder: (self.encoder.open(context)?)
+                .map(|encoder| encoder.remember(&data.texts, context).map_err(|error| data.locate(error)))
+                .transpose()?,
+        })
+    }
+}
+
+pub struct Trainer<'a> {
+    options: &'a TrainingOptions,
+    data: &'a Data,
+    #[cfg(feature = "encoders")]
+    encoder: Option<affect_text::Encoder>,
+}
+
+impl Trainer<'_> {
+    /// Fits the kind of model that the table calls for to some of its `rows`.
+    pub fn fit(&self, rows: &[usize], context: &Context<'_>) -> affect_text::Result<Model> {
+        let texts: Vec<&str> = rows.iter().map(|&row| self.data.texts[row].as_str()).collect();
+        macro_rules! fit {
+            ($estimator:expr, $targets:expr) => {{
+                let estimator = $estimator.seed(self.options.seed);
+                #[cfg(feature = "encoders")]
+                let estimator = self.encoder.clone().into_iter().fold(estimator, |to, encoder| to.encoder(encoder));
+                estimator.fit_with(&texts, &$targets.select_rows(rows), context).map_err(|e| e.in_selection(rows))?
+            }};
+        }
+        Ok(match &self.data.targets {
+            Targets::OneLabel(labels) => {
+                Model::OneLabel(fit!(TextClassifier::new().balance(self.options.balance), labels))
+            }
+            Targets::SeveralLabels(sets) => Model::SeveralLabels(fit!(TextTagger::new(), sets)),
+            Targets::Intensities(values) => Model::Intensities(fit!(TextRegressor::new(&self.data.classes), values)),
+        })
+    }
+}
