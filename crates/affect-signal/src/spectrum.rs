@@ -88,7 +88,7 @@ impl Spectrum {
         for batch in 0..batches {
             let frames = std::array::from_fn(|lane| &samples[(batch * LANES + lane).min(frame_count - 1) * self.hop..]);
             load_frames(simd, frames, zero, &window, &mut lanes);
-            fft.transform(simd, &lanes);
+            fft.transform(&lanes);
             for bin in 0..=top / 2 {
                 let (low, high) = fft.bins(bin);
                 low.power().store_array(&mut power[bin * batches + batch]);

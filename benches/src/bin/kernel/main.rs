@@ -6,6 +6,7 @@ mod cross_validate;
 #[cfg(feature = "encoders")]
 mod encode;
 mod glr;
+mod tracks;
 mod word_clusters;
 mod wordnet;
 
@@ -33,6 +34,7 @@ enum Kernel {
     #[cfg(feature = "encoders")]
     Encode(encode::Arguments),
     Glr(glr::Arguments),
+    Tracks(tracks::Arguments),
     WordClusters(word_clusters::Arguments),
     #[command(subcommand)]
     Wordnet(wordnet::Arguments),
@@ -45,6 +47,7 @@ impl Kernel {
             #[cfg(feature = "encoders")]
             Self::Encode(arguments) => arguments.run(instruction_set),
             Self::Glr(arguments) => arguments.run(instruction_set),
+            Self::Tracks(arguments) => arguments.run(instruction_set),
             Self::WordClusters(arguments) => arguments.run(),
             Self::Wordnet(arguments) => arguments.run(),
         }

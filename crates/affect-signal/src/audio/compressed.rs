@@ -8,9 +8,10 @@ use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::{FormatOptions, FormatReader, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream, MediaSourceStreamOptions};
 use symphonia::core::meta::MetadataOptions;
+use symphonia::core::units::Duration;
 
-use super::mix_down;
 use super::reader::{Decoder, Source, invalid};
+use super::{mix_down, ogg};
 
 pub struct Compressed {
     container: Box<dyn FormatReader>,
@@ -18,6 +19,11 @@ pub struct Compressed {
     track_id: u32,
     sample_rate: u32,
     stated_len: Option<u64>,
+    /// The samples that the encoder added after the stated length.
+    padding: u32,
+    /// Whether the container is Ogg or MP4. Their lengths come from timestamps, which may leave gaps in a whole file,
+    /// and their pages or index show any loss.
+    indexed: bool,
 }
 
 impl Compressed {
@@ -25,10 +31,15 @@ impl Compressed {
     pub fn open(mut source: Box<dyn Source>, signature: [u8; 12]) -> io::Result<Self> {
         let len = source.seek(SeekFrom::End(0))?;
         source.rewind()?;
+        let is_ogg = signature.starts_with(b"OggS");
+        if is_ogg {
+            ogg::check_pages(&mut source).map_err(|error| explain(Error::IoError(error)))?;
+            source.rewind()?;
+        }
         // Ogg and MP4 may keep their length and index at the end. An MP3 must not be seekable: symphonia would guess
         // its length from the first frames' bit rate, and drop whatever lies past the guess.
-        let seekable = signature.starts_with(b"OggS") || &signature[4..8] == b"ftyp";
-        let media = Media { source, len: seekable.then_some(len) };
+        let indexed = is_ogg || &signature[4..8] == b"ftyp";
+        let media = Media { source, len: indexed.then_some(len) };
         let stream = MediaSourceStream::new(Box::new(media), MediaSourceStreamOptions::default());
         let container = symphonia::default::get_probe()
             .probe(&Hint::new(), stream, FormatOptions::default(), MetadataOptions::default())
@@ -37,7 +48,7 @@ impl Compressed {
                 error => explain(error),
             })?;
 
-        let unsupported = || invalid("the file has no audio in FLAC, MP3, Vorbis, AAC-LC or ALAC");
+        let unsupported = || invalid("the file has no audio in FLAC, MP3, Vorbis, ALAC, or mono or stereo AAC-LC");
         let track = container.default_track(TrackType::Audio).ok_or_else(unsupported)?;
         let parameters = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or_else(unsupported)?;
         let codec = symphonia::default::get_codecs()
@@ -45,7 +56,8 @@ impl Compressed {
             .map_err(|error| if matches!(error, Error::Unsupported(_)) { unsupported() } else { explain(error) })?;
         let sample_rate = codec.codec_params().sample_rate.ok_or_else(|| invalid("the file states no sample rate"))?;
         let (track_id, stated_len) = (track.id, track.num_frames.filter(|&len| len > 0));
-        Ok(Self { container, codec, track_id, sample_rate, stated_len })
+        let padding = track.padding.unwrap_or(0);
+        Ok(Self { container, codec, track_id, sample_rate, stated_len, padding, indexed })
     }
 }
 
@@ -58,10 +70,19 @@ impl Decoder for Compressed {
         self.stated_len
     }
 
+    fn least_len(&self) -> u64 {
+        self.stated_len.filter(|_| !self.indexed).unwrap_or(0)
+    }
+
     fn decode(&mut self, block: &mut Vec<f32>) -> io::Result<bool> {
-        while let Some(packet) = self.container.next_packet().map_err(explain)? {
+        while let Some(mut packet) = self.container.next_packet().map_err(explain)? {
             if packet.track_id != self.track_id {
                 continue;
+            }
+            // MP3 files that were joined end to end keep the first one's header. The rest is sound, not padding.
+            let end = self.stated_len.map_or(u64::MAX, |len| len.saturating_add(self.padding.into()));
+            if !self.indexed && u64::try_from(packet.pts.get()).is_ok_and(|start| start >= end) {
+                packet.trim_end = Duration::ZERO;
             }
             let decoded = self.codec.decode(&packet).map_err(explain)?;
             if decoded.spec().rate() != self.sample_rate {

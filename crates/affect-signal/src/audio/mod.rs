@@ -2,6 +2,8 @@
 
 #[cfg(feature = "codecs")]
 mod compressed;
+#[cfg(feature = "codecs")]
+mod ogg;
 mod reader;
 mod resampler;
 mod wav;

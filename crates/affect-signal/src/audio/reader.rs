@@ -20,6 +20,11 @@ pub(super) trait Decoder: Send {
     /// The samples in each channel, if the header states them.
     fn stated_len(&self) -> Option<u64>;
 
+    /// The length under which the recording must have lost samples.
+    fn least_len(&self) -> u64 {
+        self.stated_len().unwrap_or(0)
+    }
+
     /// Replaces `block` by the next samples, with the channels averaged. Returns false at the end.
     fn decode(&mut self, block: &mut Vec<f32>) -> io::Result<bool>;
 }
@@ -29,13 +34,18 @@ pub(super) fn invalid(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>
     io::Error::new(io::ErrorKind::InvalidData, cause)
 }
 
+/// The `N` bytes of a header from `offset` on.
+pub(super) fn field<const N: usize>(bytes: &[u8], offset: usize) -> [u8; N] {
+    std::array::from_fn(|i| bytes[offset + i])
+}
+
 /// Reads a recording of any length in bounded memory, as chunks of one channel at 16 kHz.
 ///
 /// The format is told from the contents, not the name. WAV may hold integers of 8 to 32 bits, floats, µ-law or
 /// A-law. The feature `codecs` adds FLAC, MP3, Ogg Vorbis and M4A (AAC-LC or ALAC).
 ///
-/// A recording that is cut short or damaged ends in an error, as far as its format can show that. WAV and MP3 have no
-/// checksums, and a WAV from a pipe or an MP3 without a Xing header does not state its length.
+/// A recording that is cut short or damaged ends in an error, as far as its format can show that. Only FLAC and Ogg
+/// have checksums, and a WAV from a pipe or an MP3 without a Xing header does not state its length.
 ///
 /// ```no_run
 /// use affect_signal::AudioReader;
@@ -111,8 +121,8 @@ impl AudioReader {
             self.decoded += self.block.len() as u64;
             resampler.push_to(&self.block, out).map_err(|cause| self.error(invalid(cause)))?;
             self.resampler = Some(resampler);
-        } else if let Some(stated) = self.decoder.stated_len().filter(|&stated| self.decoded < stated) {
-            let (found, stated) = (self.seconds(self.decoded), self.seconds(stated));
+        } else if self.decoded < self.decoder.least_len() {
+            let (found, stated) = (self.seconds(self.decoded), self.seconds(self.decoder.least_len()));
             let cause = format!("the file is cut short or damaged: it holds {found:.3} s of its stated {stated:.3} s");
             return Err(self.error(invalid(cause)));
         } else {

@@ -5,7 +5,7 @@
 use std::io::{self, BufReader, Read};
 
 use super::mix_down;
-use super::reader::{Decoder, Source, invalid};
+use super::reader::{Decoder, Source, field, invalid};
 
 /// About how many bytes are decoded at a time.
 const BLOCK_BYTES: usize = 1 << 16;
@@ -93,10 +93,6 @@ fn read_header(source: &mut impl Read, total_size: u32) -> io::Result<(Format, O
             _ => {}
         }
     }
-}
-
-fn field<const N: usize>(bytes: &[u8], offset: usize) -> [u8; N] {
-    std::array::from_fn(|i| bytes[offset + i])
 }
 
 #[derive(Clone, Copy)]

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
@@ -6,7 +7,8 @@ use crate::{Error, Markers, Result, Track};
 /// A table of the distances to measure on a face.
 ///
 /// As text, each line holds a region and two markers, between spaces, tabs, commas or semicolons, and `#` begins a
-/// comment. Print a built-in table to get a file to edit. Markers are found by name, whatever its case.
+/// comment. A header that begins with `region` is skipped. Print a built-in table to get a file to edit. Markers are
+/// found by name, whatever its case.
 ///
 /// ```
 /// use affect_signal::{MarkerPairs, Markers, ndarray::array};
@@ -52,22 +54,24 @@ impl FromStr for MarkerPairs {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut rows = Vec::new();
-        for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
-            let content = line.split_once('#').map_or(line, |(content, _comment)| content);
+        let (mut rows, mut seen) = (Vec::new(), HashSet::new());
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        for (line, number) in lines.zip(1..) {
+            let content = line.split_once('#').map_or(line, |(content, _comment)| content).trim();
             let fields = content.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"'));
-            match fields.filter(|field| !field.is_empty()).collect::<Vec<_>>()[..] {
-                [] => {}
+            let fault = match fields.filter(|field| !field.is_empty()).collect::<Vec<_>>()[..] {
+                [] => continue,
+                [header, ..] if rows.is_empty() && header.eq_ignore_ascii_case("region") => continue,
                 [region, first, second] if !first.eq_ignore_ascii_case(second) => {
                     rows.push([region, first, second].map(str::to_owned));
+                    if seen.insert([region, first, second]) {
+                        continue;
+                    }
+                    format!("`{content}` is listed twice")
                 }
-                _ => {
-                    return Err(Error::Invalid(format!(
-                        "line {number}: expected a region and two different markers, found `{}`",
-                        content.trim()
-                    )));
-                }
-            }
+                _ => format!("expected a region and two different markers, found `{content}`"),
+            };
+            return Err(Error::Invalid(format!("line {number}: {fault}")));
         }
         if rows.is_empty() {
             Err(Error::Invalid("the table holds no pair of markers".into()))

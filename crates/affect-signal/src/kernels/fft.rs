@@ -128,7 +128,7 @@ impl<S: Simd> RealFft<S> {
 
     /// Transforms `frames`, whose length is the one given to [`Self::new`].
     #[inline(always)]
-    pub fn transform(&mut self, simd: S, frames: &[f32x8<S>]) {
+    pub fn transform(&mut self, frames: &[f32x8<S>]) {
         let (pairs, quarter) = (frames.as_chunks::<2>().0, self.order.len());
         let data = &mut self.data[..4 * quarter];
         for (out, &first) in data.as_chunks_mut().0.iter_mut().zip(&self.order) {
@@ -137,10 +137,10 @@ impl<S: Simd> RealFft<S> {
         }
         for (radix, twiddles) in &self.passes {
             match radix {
-                2 => pass(simd, data, twiddles, radix_2),
-                3 => pass(simd, data, twiddles, radix_3),
-                4 => pass(simd, data, twiddles, radix_4),
-                _ => pass(simd, data, twiddles, radix_5),
+                2 => pass::<S, 2>(data, twiddles),
+                3 => pass::<S, 3>(data, twiddles),
+                4 => pass::<S, 4>(data, twiddles),
+                _ => pass::<S, 5>(data, twiddles),
             }
         }
         self.data[4 * quarter] = self.data[0];
@@ -157,12 +157,7 @@ impl<S: Simd> RealFft<S> {
 
 /// Joins each `RADIX` neighbouring transforms in `data` into one.
 #[inline(always)]
-fn pass<S: Simd, const RADIX: usize>(
-    _: S,
-    data: &mut [Complex<S>],
-    twiddles: &[Twiddle],
-    butterfly: impl Fn([Complex<S>; RADIX]) -> [Complex<S>; RADIX],
-) {
+fn pass<S: Simd, const RADIX: usize>(data: &mut [Complex<S>], twiddles: &[Twiddle]) {
     let twiddles = twiddles.as_chunks::<RADIX>().0;
     let span = twiddles.len();
     for mut block in data.chunks_exact_mut(RADIX * span) {
@@ -170,15 +165,27 @@ fn pass<S: Simd, const RADIX: usize>(
         let parts: [_; RADIX] =
             std::array::from_fn(|_| block.split_off_mut(..span).expect("a block has one part for each input"));
         for k in 0..span {
-            let mut inputs = [parts[0][k]; RADIX];
+            let mut values = [parts[0][k]; RADIX];
             for i in 1..RADIX {
-                inputs[i] = parts[i][k].turn(twiddles[k][i]);
+                values[i] = parts[i][k].turn(twiddles[k][i]);
             }
-            let outputs = butterfly(inputs);
+            butterfly(&mut values);
             for i in 0..RADIX {
-                parts[i][k] = outputs[i];
+                parts[i][k] = values[i];
             }
         }
+    }
+}
+
+/// The Fourier transform of two to five `values`.
+#[inline(always)]
+fn butterfly<S: Simd>(values: &mut [Complex<S>]) {
+    match *values {
+        [a, b] => values.copy_from_slice(&radix_2([a, b])),
+        [a, b, c] => values.copy_from_slice(&radix_3([a, b, c])),
+        [a, b, c, d] => values.copy_from_slice(&radix_4([a, b, c, d])),
+        [a, b, c, d, e] => values.copy_from_slice(&radix_5([a, b, c, d, e])),
+        _ => unreachable!("no pass has another radix"),
     }
 }
 

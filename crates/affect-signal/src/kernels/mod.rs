@@ -6,7 +6,6 @@
 
 pub mod fft;
 pub mod lanes;
-pub mod quantiles;
 pub mod slices;
 pub mod window;
 

@@ -38,7 +38,7 @@ fn fold<S: Simd>(
 
 /// The first eight of `values`, with `padding` for those that it lacks.
 #[inline(always)]
-pub fn padded<S: Simd>(simd: S, values: &[f32], padding: f32) -> f32x8<S> {
+fn padded<S: Simd>(simd: S, values: &[f32], padding: f32) -> f32x8<S> {
     f32x8::from_fn(simd, |lane| values.get(lane).copied().unwrap_or(padding))
 }
 
@@ -108,28 +108,6 @@ pub fn extremes<S: Simd>(simd: S, values: &[f32]) -> (f32, f32) {
         (least, greatest) = (least.min(vector), greatest.max(vector));
     }
     (least.reduce_min(), greatest.reduce_max())
-}
-
-/// The mean and the population variance of `values`, if there are any, in double precision.
-#[inline(always)]
-pub fn moments(values: &[f32]) -> Option<(f64, f64)> {
-    // Distances from one of the values need a single pass, and their squares cannot swamp the variance.
-    let origin = f64::from(*values.first()?);
-    let (mut sums, mut squares) = ([0.0; LANES], [0.0; LANES]);
-    let mut add = |values: &[f32]| {
-        for (lane, &value) in values.iter().enumerate() {
-            let distance = f64::from(value) - origin;
-            sums[lane] += distance;
-            squares[lane] += distance * distance;
-        }
-    };
-    let (vectors, rest) = values.as_chunks::<LANES>();
-    for vector in vectors {
-        add(vector);
-    }
-    add(rest);
-    let [shift, square] = [sums, squares].map(|lanes| lanes.iter().sum::<f64>() / values.len() as f64);
-    Some((origin + shift, (square - shift * shift).max(0.0)))
 }
 
 /// The sum of `weights[r] * rows[r]`, for rows of `len` numbers.

@@ -45,7 +45,7 @@ impl<S: Simd> Autocorrelation<S> {
     pub fn compute(&mut self, frames: [&[f32]; LANES], means: f32x8<S>, window: &[f32], out: &mut [f32x8<S>]) {
         let simd = means.simd;
         load_frames(simd, frames, means, window, &mut self.frames);
-        self.forward.transform(simd, &self.frames);
+        self.forward.transform(&self.frames);
 
         // The power P is real and even, so its inverse is a cosine transform, r[k] = Σ P[j] cos(π j k / n). If
         // y[j] = (P[j] + P[n - j]) / 2 - sin(π j / n) (P[j] - P[n - j]) has the transform Y, then r[2k] = Re Y[k]
@@ -60,7 +60,7 @@ impl<S: Simd> Autocorrelation<S> {
             // The two end bins count half, and this sum must match bins that come out doubled.
             odd = gap.mul_add(if j == 0 { cos } else { 2.0 * cos }, odd);
         }
-        self.inverse.transform(simd, &self.folded[..n]);
+        self.inverse.transform(&self.folded[..n]);
 
         let scale = self.inverse.bins(0).0.re.max(f32::MIN_POSITIVE).recip();
         for (k, (out, corrections)) in
@@ -69,6 +69,47 @@ impl<S: Simd> Autocorrelation<S> {
             let bin = self.inverse.bins(k).0;
             odd -= bin.im;
             *out = [bin.re * scale * corrections[0], odd * scale * corrections[1]];
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use approx::assert_abs_diff_eq;
+    use fearless_simd::dispatch;
+
+    use super::*;
+    use crate::InstructionSet;
+    use crate::kernels::{noise, window::hann};
+
+    /// The autocorrelation of `values` over that at lag 0, as plain sums.
+    fn plain(values: &[f32], lag: usize) -> f32 {
+        let sum = |lag: usize| values.iter().zip(&values[lag..]).map(|(a, b)| f64::from(a * b)).sum::<f64>();
+        (sum(lag) / sum(0)) as f32
+    }
+
+    #[test]
+    fn transforms_give_what_plain_sums_do() {
+        for set in InstructionSet::ALL {
+            for (width, lags) in [(46, 20), (238, 94), (638, 228), (2_398, 814)] {
+                let window: Vec<_> = hann(width + 1).skip(1).collect();
+                let frames: [_; LANES] = std::array::from_fn(|lane| noise(width, lane as u64));
+                let means: [_; LANES] = std::array::from_fn(|lane| 0.1 * lane as f32);
+                let fast: Vec<_> = dispatch!(set.level(), simd => {
+                    let (means, zero) = (f32x8::load_array(simd, means), f32x8::splat(simd, 0.0));
+                    let mut out = vec![zero; lags];
+                    let frames = frames.each_ref().map(Vec::as_slice);
+                    Autocorrelation::new(zero, width, lags).compute(frames, means, &window, &mut out);
+                    out.into_iter().map(|lanes| lanes.to_array()).collect()
+                });
+                for (lane, frame) in frames.iter().enumerate() {
+                    let frame: Vec<_> =
+                        frame.iter().zip(&window).map(|(x, weight)| (x - means[lane]) * weight).collect();
+                    for (lag, lanes) in fast.iter().enumerate() {
+                        assert_abs_diff_eq!(lanes[lane], plain(&frame, lag) / plain(&window, lag), epsilon = 2e-4);
+                    }
+                }
+            }
         }
     }
 }

@@ -69,7 +69,8 @@ fn peak<S: Simd>(simd: S, samples: &[f32]) -> f32 {
         sum += f64::from(mean(simd, block)) * block.len() as f64;
     }
     let (mean, (least, greatest)) = ((sum / samples.len() as f64) as f32, extremes(simd, samples));
-    (greatest - mean).max(mean - least)
+    // What rounding leaves of a constant must stay far under the peak, or it would pass for a sound.
+    (greatest - mean).max(mean - least).max(1e-4 * mean.abs())
 }
 
 /// A search for peaks in the pitch range.

@@ -15,6 +15,8 @@ const OCTAVE_COST: f32 = 0.01;
 const OCTAVE_JUMP_COST: f32 = 0.35;
 /// The cost of a change between voiced and unvoiced, between frames 10 ms apart.
 const VOICING_CHANGE_COST: f32 = 0.14;
+/// The unvoiced score from which a frame has no strength. At the default hop its candidates are never computed.
+const SILENT_SCORE: f32 = 1.0 + 2.0 * VOICING_CHANGE_COST;
 
 /// A pitch that a frame might have.
 #[derive(Clone, Copy)]
@@ -124,6 +126,7 @@ impl Lattice {
             let (chosen, _) = transitions.best(candidates, next);
             path.push(match chosen {
                 Some(chosen) => (Some(chosen.frequency), chosen.strength),
+                None if frame.unvoiced_score >= SILENT_SCORE => (None, 0.0),
                 None => (None, candidates.iter().map(|candidate| candidate.strength).fold(0.0, f32::max)),
             });
             (transitions, next) = (self.transitions, chosen.map(|chosen| chosen.octave));
@@ -143,6 +146,53 @@ impl Lattice {
                 candidate.lead = arrival + candidate.score(self.ceiling_octave) - unvoiced;
             }
             (transitions, previous) = (self.transitions, previous.end..previous.end + frame.candidates.len());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A frame's unvoiced score, and the frequency and strength of each candidate.
+    type Choices = (f32, Vec<(f32, f32)>);
+
+    /// The best score and path through `frames` after a frame with the pitch `previous`, by trying every path.
+    fn exhaustive(frames: &[Choices], previous: Option<Option<f32>>) -> (f32, Vec<Option<f32>>) {
+        let Some(((unvoiced, candidates), rest)) = frames.split_first() else { return (0.0, Vec::new()) };
+        let voiced =
+            candidates.iter().map(|&(hertz, strength)| (Some(hertz), strength - 0.01 * (600.0 / hertz).log2()));
+        let paths = voiced.chain([(None, *unvoiced)]).map(|(pitch, score)| {
+            let cost = match (previous, pitch) {
+                (None, _) | (Some(None), None) => 0.0,
+                (Some(Some(from)), Some(to)) => 0.35 * (from / to).log2().abs(),
+                _ => 0.14,
+            };
+            let (later, path) = exhaustive(rest, Some(pitch));
+            (score - cost + later, [&[pitch], &path[..]].concat())
+        });
+        paths.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+    }
+
+    #[test]
+    fn the_path_is_the_best_of_all_though_quiet_frames_get_no_candidates() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let mut choices = || {
+                let candidates = (0..rng.usize(..4)).map(|_| (75.0 + 525.0 * rng.f32(), rng.f32().sqrt())).collect();
+                (0.45 + 1.2 * rng.f32().powi(3), candidates)
+            };
+            let frames: Vec<Choices> = (0..6).map(|_| choices()).collect();
+            let mut lattice = Lattice::new(&Pitch::new(), frames.len());
+            for (frame, (unvoiced, candidates)) in frames.iter().enumerate() {
+                if lattice.set_unvoiced_score(frame, *unvoiced) {
+                    let candidates =
+                        candidates.iter().map(|&(frequency, strength)| Candidate::new(frequency, strength));
+                    lattice.set_candidates(frame, &mut candidates.collect());
+                }
+            }
+            let path: Vec<_> = lattice.best_path().into_iter().map(|(frequency, _)| frequency).collect();
+            assert_eq!(path, exhaustive(&frames, None).1);
         }
     }
 }
