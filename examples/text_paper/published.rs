@@ -1,4 +1,4 @@
-//! The figures of the paper, as fractions or per cent as it prints them.
+//! The figures of the paper: fractions in Tables 2 and 3, and per cent in Tables 4 and 5.
 
 /// Table 1: the headlines of each emotion.
 pub const CLASS_SIZES: [usize; 6] = [91, 42, 194, 441, 265, 219];

@@ -3,8 +3,7 @@
 /// The longest text, in bytes: 1 MiB.
 pub const MAX_TEXT_BYTES: usize = 1 << 20;
 
-/// The most pairs of neighbouring words. All of WordNet stays far below it at the paper's settings; more means that
-/// `alpha` is so low that the clusters would run together.
+/// The most pairs of neighbouring words. More means that `alpha` is so low that the clusters would run together.
 pub const MAX_NEIGHBOUR_PAIRS: usize = 2_000_000;
 
 /// The largest emotion list, in bytes: 16 MiB.

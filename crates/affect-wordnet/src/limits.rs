@@ -3,5 +3,5 @@
 /// The largest file, in bytes: 128 MiB. The largest of WordNet 3.0 has 15 MB.
 pub const MAX_FILE_BYTES: u64 = 1 << 27;
 
-/// The most ancestors of one synset, itself included. No synset of WordNet 3.0 has 40.
+/// The most ancestors of one synset, itself included. Those of WordNet have a few dozen at most.
 pub const MAX_ANCESTORS: usize = 250;

@@ -26,6 +26,9 @@ pub enum Arguments {
         counts: PathBuf,
         /// The .npy file to write
         out: PathBuf,
+        /// Time the first pass
+        #[arg(long)]
+        cold: bool,
     },
     /// Writes a row of (first, second, distance) for each pair of nouns under a Jiang-Conrath distance
     Pairs {
@@ -54,7 +57,7 @@ impl Arguments {
                 println!("{distance}");
                 Ok(elapsed)
             }
-            Self::Distances { pairs, counts, out } => distances(&read(&pairs)?, &counts, &out),
+            Self::Distances { pairs, counts, out, cold } => distances(&read(&pairs)?, &counts, &out, cold),
             Self::Pairs { nouns, out, limit, scan } => pairs(&read(&nouns)?, &out, limit, scan),
         }
     }
@@ -72,12 +75,14 @@ fn distance(similarity: &Similarity, (a, b): (&str, &str)) -> f64 {
     similarity.jiang_conrath_distance((a, Pos::Noun), (b, Pos::Noun)).unwrap_or(f64::NAN)
 }
 
-fn distances(lines: &str, counts: &Path, out: &Path) -> Result<Duration> {
+fn distances(lines: &str, counts: &Path, out: &Path, cold: bool) -> Result<Duration> {
     let similarity = Similarity::from(InformationContent::read(WordNet::bundled(), counts)?);
     let pairs: Option<Vec<_>> = lines.lines().map(|line| line.split_once(' ')).collect();
     let pairs = pairs.context("each line must have two nouns")?;
     let pass = || pairs.iter().map(|&pair| distance(&similarity, pair)).collect::<Array1<f64>>();
-    black_box(pass());
+    if !cold {
+        black_box(pass());
+    }
     let (distances, elapsed) = timed(pass);
     npy::write(out, &distances)?;
     Ok(elapsed)

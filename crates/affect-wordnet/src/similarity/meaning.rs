@@ -1,5 +1,6 @@
 use smallvec::SmallVec;
 
+use super::memo::Spelling;
 use crate::morphology::{self, normalize};
 use crate::{Lemma, Pos, Sense, Synset, WordNet};
 
@@ -23,6 +24,11 @@ impl<T: Sealed + ?Sized> Meaning for T {}
 pub trait Sealed {
     /// Adds the synsets that it stands for.
     fn add_to(&self, ids: &mut Ids, wordnet: &WordNet);
+
+    /// How it is spelt, if it is one word.
+    fn spelling(&self) -> Option<Spelling<'_>> {
+        None
+    }
 }
 
 impl Sealed for Synset<'_> {
@@ -50,11 +56,19 @@ impl Sealed for (&str, Pos) {
     fn add_to(&self, ids: &mut Ids, wordnet: &WordNet) {
         add_word(self.0, &[self.1], ids, wordnet);
     }
+
+    fn spelling(&self) -> Option<Spelling<'_>> {
+        Some((self.0, Some(self.1)))
+    }
 }
 
 impl Sealed for str {
     fn add_to(&self, ids: &mut Ids, wordnet: &WordNet) {
         add_word(self, &Pos::ALL, ids, wordnet);
+    }
+
+    fn spelling(&self) -> Option<Spelling<'_>> {
+        Some((self, None))
     }
 }
 
@@ -68,6 +82,10 @@ fn add_word(form: &str, parts: &[Pos], ids: &mut Ids, wordnet: &WordNet) {
 impl Sealed for String {
     fn add_to(&self, ids: &mut Ids, wordnet: &WordNet) {
         self.as_str().add_to(ids, wordnet);
+    }
+
+    fn spelling(&self) -> Option<Spelling<'_>> {
+        Some((self, None))
     }
 }
 
@@ -92,5 +110,9 @@ impl<T: Sealed> Sealed for Option<T> {
 impl<T: Sealed + ?Sized> Sealed for &T {
     fn add_to(&self, ids: &mut Ids, wordnet: &WordNet) {
         (**self).add_to(ids, wordnet);
+    }
+
+    fn spelling(&self) -> Option<Spelling<'_>> {
+        (**self).spelling()
     }
 }

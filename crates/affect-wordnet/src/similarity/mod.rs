@@ -1,9 +1,12 @@
 //! The six measures of how alike two meanings are.
 
 mod meaning;
+mod memo;
 mod nearest;
 mod pairs;
 mod prepared;
+
+use std::sync::Arc;
 
 pub use meaning::Meaning;
 pub use nearest::Nearest;
@@ -11,6 +14,7 @@ pub use pairs::Pair;
 pub use prepared::Prepared;
 
 use self::meaning::Ids;
+use self::memo::Memo;
 use crate::taxonomy::Taxonomy;
 use crate::{InformationContent, Synset, WordNet};
 
@@ -22,11 +26,12 @@ use crate::{InformationContent, Synset, WordNet};
 #[derive(Clone, Debug)]
 pub struct Similarity {
     content: InformationContent,
+    memo: Arc<Memo>,
 }
 
 impl From<InformationContent> for Similarity {
     fn from(content: InformationContent) -> Self {
-        Self { content }
+        Self { content, memo: Arc::default() }
     }
 }
 
@@ -49,8 +54,10 @@ impl Similarity {
     /// Jiang and Conrath's **distance**: IC(a) + IC(b) − 2 IC(most informative common ancestor).
     ///
     /// It is 0 from a synset to itself, and `None` to any other from a synset with no count. NLTK gives its reciprocal.
+    ///
+    /// Up to 65,000 words are remembered once looked up, which makes their later distances several times as quick.
     pub fn jiang_conrath_distance(&self, a: impl Meaning, b: impl Meaning) -> Option<f64> {
-        self.least_distance(&self.ids(&a), &self.ids(&b))
+        self.recall(&a).distance(&self.recall(&b))
     }
 
     /// Lin's similarity, from 0 to 1: 2 IC(most informative common ancestor) / (IC(a) + IC(b)).

@@ -3,7 +3,7 @@
 //! A climb from a synset to its ancestor costs the information content that it loses, and a word's climb is the
 //! cheapest of its senses'. The distance between two words is the least sum of their climbs to one ancestor.
 
-use foldhash::{HashMap, HashMapExt};
+use std::borrow::Cow;
 
 use super::{Meaning, Similarity};
 use crate::taxonomy::shared;
@@ -54,23 +54,11 @@ impl Similarity {
         }
     }
 
-    /// The distance between two sets of synsets. For one comparison, a small table is quicker than sorting.
-    pub(super) fn least_distance(&self, a: &[u32], b: &[u32]) -> Option<f64> {
-        let (fewer, more) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-        let mut cheapest = HashMap::with_capacity(14 * fewer.len());
-        for &synset in fewer {
-            self.climb(synset, |climb| {
-                cheapest.entry(climb.ancestor).and_modify(|cost| *cost = climb.cost.min(*cost)).or_insert(climb.cost);
-            });
+    /// `meaning` prepared, from the memo if it is a word.
+    pub(super) fn recall(&self, meaning: &impl Meaning) -> Cow<'_, Prepared> {
+        match meaning.spelling() {
+            Some(spelling) => self.memo.get(spelling, || self.prepare(meaning)),
+            None => Cow::Owned(self.prepare(meaning)),
         }
-        let mut least = f64::INFINITY;
-        for &synset in more {
-            self.climb(synset, |climb| {
-                if let Some(cost) = cheapest.get(&climb.ancestor) {
-                    least = least.min(cost + climb.cost);
-                }
-            });
-        }
-        least.is_finite().then_some(least)
     }
 }

@@ -45,7 +45,7 @@ impl Column {
         self.load(0) as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, index: u32) -> u32 {
         let header = self.load((1 + index as usize / BLOCK) * CELL);
         let (first, width) = (header as u32 >> WIDTH_BITS, header as usize % (1 << WIDTH_BITS));
@@ -55,7 +55,7 @@ impl Column {
     }
 
     /// For a column of where each list starts, the positions that list `index` takes.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn range(&self, index: u32) -> Range<u32> {
         self.get(index)..self.get(index + 1)
     }
@@ -69,7 +69,7 @@ impl Column {
         Self::new(&starts)
     }
 
-    #[inline]
+    #[inline(always)]
     fn load(&self, byte: usize) -> u64 {
         u64::from_le_bytes(self.0[byte..byte + CELL].try_into().expect("the slice is one cell long"))
     }

@@ -78,3 +78,15 @@ fn the_nearest_words_are_those_of_a_full_scan() {
         }
     }
 }
+
+#[test]
+fn remembered_words_give_the_distances_of_fresh_ones_even_when_too_many_to_remember() {
+    let similarity = Similarity::new(WordNet::bundled());
+    let run = similarity.prepare("run");
+    let words: Vec<_> = WordNet::bundled().all_lemmas(Pos::Noun).take(40_000).map(Lemma::as_str).collect();
+    for &word in words.iter().chain(&words[..2_000]) {
+        assert_eq!(similarity.jiang_conrath_distance(word, "run"), similarity.prepare(word).distance(&run));
+        let verb = (word, Pos::Verb);
+        assert_eq!(similarity.jiang_conrath_distance(verb, "run"), similarity.prepare(verb).distance(&run));
+    }
+}
