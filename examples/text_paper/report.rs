@@ -12,7 +12,7 @@ use crate::tables::F1_SCORES;
 const MARKED_HEADLINES: usize = 24;
 
 pub fn page(experiment: &Experiment, results: &Results, tables: &[Table]) -> Result<Page> {
-    let mut page = Page::new("Word clusters on the headlines of SemEval-2007");
+    let mut page = Page::new("Word clusters on SemEval-2007");
     page.paragraph(&experiment.description);
     page.paragraph(
         "E is emotion words, U is unigrams and WC is word clusters. P weights them by presence, and D&R by their \
@@ -30,7 +30,9 @@ pub fn page(experiment: &Experiment, results: &Results, tables: &[Table]) -> Res
     page.line_chart(&sweep("WC/P by β, at α = 0.55", "β", &results.by_beta, BY_BETA[0], unigrams));
 
     page.heading("Telling words");
-    page.paragraph("Test headlines of the first fold, with each word marked by what it adds to the answer of WC/D&R.");
+    page.paragraph(
+        "Test headlines of the first fold, under the answer of WC/D&R. Blue words speak for it, and orange against.",
+    );
     mark_headlines(&mut page, experiment)?;
 
     page.heading("Tables");

@@ -71,7 +71,7 @@ impl<D> ClusterClassifier<D> {
         Self { weighting, ..self }
     }
 
-    /// Sets the SVM. The default is the paper's, LIBLINEAR's `-s 1 -c 1.6`: squared hinge, one against the rest, no bias.
+    /// Sets the SVM. The default is the paper's, LIBLINEAR's `-s 1 -c 1.6`: squared hinge, one-vs-rest, no bias.
     pub fn svm(self, svm: LinearSvm) -> Self {
         Self { svm, ..self }
     }

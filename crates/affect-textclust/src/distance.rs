@@ -8,7 +8,7 @@ pub trait WordDistance {
     /// Looks a word up, or gives `None` if this distance knows nothing of it.
     fn resolve(&self, lemma: Lemma<'_>) -> Option<Self::Word>;
 
-    /// The distance, which is finite, not negative and the same in either order; or `None` if the two cannot be compared.
+    /// The distance, which is finite, not negative and the same in either order; or `None` if there is none.
     fn distance(&self, a: &Self::Word, b: &Self::Word) -> Option<f64>;
 
     /// Each pair of positions in `words` whose distance is under `limit`, once.

@@ -58,7 +58,7 @@ impl WordClustering {
 }
 
 impl<D> WordClustering<D> {
-    /// Two words are neighbours when 1 / distance is above `alpha`, so a higher value gives tighter clusters. Default 0.55.
+    /// Two words are neighbours when 1 / distance is above `alpha`, so more gives tighter clusters. Default 0.55.
     pub fn alpha(self, alpha: f64) -> Self {
         Self { alpha, ..self }
     }

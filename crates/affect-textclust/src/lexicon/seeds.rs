@@ -7,13 +7,15 @@ const SEEDS: [(&str, &str); 6] = [
     ("anger", "anger.n.01 hate.n.01 anger.v.01 annoy.v.01 hate.v.01 angry.a.01 annoyed.a.01 annoying.a.01"),
     (
         "disgust",
-        "disgust.n.01 disgust.v.01 disgust.v.02 abhor.v.01 disgusted.a.01 disgusting.a.01 abhorrent.a.01 nauseating.a.01",
+        "disgust.n.01 disgust.v.01 disgust.v.02 abhor.v.01 disgusted.a.01 disgusting.a.01 abhorrent.a.01 \
+         nauseating.a.01",
     ),
     ("fear", "fear.n.01 anxiety.n.02 fear.v.02 frighten.v.01 afraid.a.01 alarming.a.01 anxious.a.02"),
     (
         "joy",
         "joy.n.01 happiness.n.02 pleasure.n.01 enthusiasm.n.01 love.n.01 rejoice.v.01 please.v.01 elate.v.01 \
-         gladden.v.01 enjoy.v.01 love.v.01 happy.a.01 joyful.a.01 joyous.a.01 cheerful.a.01 glad.a.01 elated.a.01 pleased.a.01",
+         gladden.v.01 enjoy.v.01 love.v.01 happy.a.01 joyful.a.01 joyous.a.01 cheerful.a.01 glad.a.01 \
+         elated.a.01 pleased.a.01",
     ),
     (
         "sadness",

@@ -83,7 +83,7 @@ impl Similarity {
     /// Wu and Palmer's similarity, from 0 to 1: 2d / (2d + the steps of both up to their lowest common ancestor),
     /// where d is that ancestor's depth counting from 1.
     ///
-    /// The ancestor is the one that NLTK takes, but the order of the two never matters, and a synset scores 1 with itself.
+    /// The ancestor is the one that NLTK takes, but order never matters, and a synset scores 1 with itself.
     pub fn wu_palmer(&self, a: impl Meaning, b: impl Meaning) -> Option<f64> {
         self.best(&self.ids(&a), &self.ids(&b), Self::wu_palmer_of)
     }
