@@ -7,6 +7,7 @@ import argparse
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +28,8 @@ def onnx_runtime(model: str, texts: list[str]) -> Callable[[], Features]:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(hf_hub_download(export, "onnx/model.onnx"), options)
-    tokenizer = Tokenizer.from_file(hf_hub_download(export, "tokenizer.json"))
+    # Untyped, since transformers holds tokenizers below version 1, whose methods differ.
+    tokenizer: Any = Tokenizer.from_file(hf_hub_download(export, "tokenizer.json"))
     tokenizer.no_padding()
 
     def encode() -> Features:

@@ -1,7 +1,7 @@
 //! Runs sequences through a model in parallel batches, and pools them into the rows of a matrix.
 
 use std::ops::Range;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use affect_core::limits::MAX_DENSE_CELLS;
 use affect_core::ndarray::Array2;
@@ -40,7 +40,7 @@ pub(crate) fn encode_in_batches(
     batches.par_bridge().try_for_each_init(Workspace::default, |workspace, (batch, rows)| {
         encode(batch.clone(), rows, workspace);
         // Reporting under the lock keeps the counts in order.
-        let mut done = done.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
         *done += batch.len();
         context.report(stage, *done, lengths.len())
     })?;

@@ -22,7 +22,8 @@ pub enum Error {
     #[error("the encoder {model} has no file `{file}`")]
     MissingFile { model: Source, file: String },
     /// A file is not in the cache, and downloading is turned off.
-    #[error("`{file}` of {name} is not in the cache {}, and cannot be downloaded because {reason}", cache.display())]
+    #[error("`{file}` of {name} is not in the cache {}, and cannot be downloaded because {reason}; \
+         allow downloads once, or name a folder that holds the model", cache.display())]
     Offline { name: String, file: String, cache: PathBuf, reason: &'static str },
     /// A file is not in the cache, and the hub could not be reached or did not give it.
     #[error("`{file}` of {name} is not in the cache, and could not be downloaded from {endpoint}: {cause}")]

@@ -1,4 +1,6 @@
 //! The two requests that fetch a model from the hub.
+//!
+//! The `hf-hub` crate would bring in an async runtime and over 200 crates for them.
 
 use std::fmt::Display;
 use std::fs::File;

@@ -119,12 +119,13 @@ impl<T: Term> Product<'_, T> {
         dispatch!(level, simd => self.add_with(simd, sums));
     }
 
-    /// Picks the height of a tile so that its sums fill twelve registers.
+    /// Picks the height of a tile so that its sums, and one line of a panel, fit in the registers.
     fn add_with<S: Simd>(&self, simd: S, sums: &mut [f32]) {
         match S::f32s::LEN {
             16 => self.add_blocks::<S, 12>(simd, sums),
             8 => self.add_blocks::<S, 6>(simd, sums),
-            _ => self.add_blocks::<S, 3>(simd, sums),
+            _ if cfg!(target_arch = "aarch64") => self.add_blocks::<S, 6>(simd, sums),
+            _ => self.add_blocks::<S, 2>(simd, sums),
         }
     }
 

@@ -31,7 +31,7 @@ struct Config {
     d_model: NonZeroUsize,
     encoder_ffn_dim: NonZeroUsize,
     encoder_attention_heads: NonZeroUsize,
-    encoder_layers: usize,
+    encoder_layers: NonZeroUsize,
     num_mel_bins: NonZeroUsize,
     max_source_positions: usize,
     activation_function: String,
@@ -60,7 +60,7 @@ impl Whisper {
             width: config.d_model.get(),
             inner_width: config.encoder_ffn_dim.get(),
             heads: config.encoder_attention_heads.get(),
-            layers: config.encoder_layers,
+            layers: config.encoder_layers.get(),
             epsilon: 1e-5,
             norm_first: true,
         };

@@ -62,7 +62,7 @@ struct Config {
     #[serde(alias = "n_heads")]
     num_attention_heads: NonZeroUsize,
     #[serde(alias = "n_layers")]
-    num_hidden_layers: usize,
+    num_hidden_layers: NonZeroUsize,
     #[serde(alias = "activation")]
     hidden_act: String,
     vocab_size: usize,
@@ -140,7 +140,7 @@ impl Bert {
             width: config.hidden_size.get(),
             inner_width: config.intermediate_size.get(),
             heads: config.num_attention_heads.get(),
-            layers: config.num_hidden_layers,
+            layers: config.num_hidden_layers.get(),
             epsilon: config.layer_norm_eps.unwrap_or(1e-12),
             norm_first: false,
         };

@@ -87,7 +87,7 @@ impl TextEncoder {
         Ok(Self { model: Arc::new(Model { record, settings, tokenizer, bert }), instruction_set: InstructionSet::Best })
     }
 
-    /// Limits the vector instructions, for tests and benchmarks. The features change only by rounding.
+    /// Limits the vector instructions, for tests and benchmarks. The features change only by rounding: about 0.1% of their length.
     #[must_use]
     pub fn instruction_set(self, instruction_set: InstructionSet) -> Self {
         Self { instruction_set, ..self }
