@@ -1,6 +1,7 @@
 //! Running a kernel over the blocks of a pool.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -10,7 +11,7 @@ use super::real::{Lanes, Real, Vector, splat};
 use crate::search::Shortlist;
 
 /// The least work that is worth handing to another thread, in vector multiplications: a few microseconds.
-const SHARE: usize = 8_000;
+const SHARE: usize = 4_000;
 
 /// How many blocks get their bounds before any is offered. Their least bounds then rule out nearly all the rest.
 const STRIP: usize = 128;
@@ -42,43 +43,50 @@ pub(super) struct Sweep<'a, T: Real> {
     pub(super) owner: usize,
 }
 
+/// Hands out blocks to whichever thread is free, so that one that wakes late holds up no other.
+struct Strips {
+    next: AtomicUsize,
+    length: usize,
+    blocks: usize,
+}
+
+impl Strips {
+    fn take(&self) -> Option<Range<usize>> {
+        let start = self.next.fetch_add(self.length, Ordering::Relaxed);
+        (start < self.blocks).then(|| start..self.blocks.min(start + self.length))
+    }
+}
+
 impl<T: Real> Sweep<'_, T> {
     /// Offers `shortlist` their bounds, and returns how many pairs that took.
     pub(super) fn run(&self, kernel: &impl Kernel<T>, shortlist: &mut Shortlist) -> usize {
-        let blocks = self.pool.block_count();
-        let shares = (blocks * kernel.work() / SHARE).min(blocks).min(rayon::current_num_threads());
-        self.share(kernel, 0..blocks, shares, shortlist)
+        let (blocks, share) = (self.pool.block_count(), SHARE.div_ceil(kernel.work()));
+        let threads = (blocks / share).clamp(1, rayon::current_num_threads());
+        let length = if threads == 1 { STRIP } else { STRIP.min(share) };
+        self.share(kernel, &Strips { next: AtomicUsize::new(0), length, blocks }, threads, shortlist)
     }
 
-    fn share(&self, kernel: &impl Kernel<T>, blocks: Range<usize>, shares: usize, shortlist: &mut Shortlist) -> usize {
-        if shares <= 1 {
-            return dispatch!(self.level, simd => self.sweep(simd, kernel, blocks, shortlist));
+    fn share(&self, kernel: &impl Kernel<T>, strips: &Strips, threads: usize, shortlist: &mut Shortlist) -> usize {
+        if threads == 1 {
+            return dispatch!(self.level, simd => self.sweep(simd, kernel, strips, shortlist));
         }
-        let half = shares / 2;
-        let middle = blocks.start + blocks.len() * half / shares;
         let mut other = shortlist.clone();
         let pairs = rayon::join(
-            || self.share(kernel, blocks.start..middle, half, shortlist),
-            || self.share(kernel, middle..blocks.end, shares - half, &mut other),
+            || self.share(kernel, strips, threads / 2, shortlist),
+            || self.share(kernel, strips, threads.div_ceil(2), &mut other),
         );
         shortlist.absorb(&other);
         pairs.0 + pairs.1
     }
 
     #[inline(always)]
-    fn sweep<S: Simd>(
-        &self,
-        simd: S,
-        kernel: &impl Kernel<T>,
-        blocks: Range<usize>,
-        shortlist: &mut Shortlist,
-    ) -> usize {
+    fn sweep<S: Simd>(&self, simd: S, kernel: &impl Kernel<T>, strips: &Strips, shortlist: &mut Shortlist) -> usize {
         let (owner, infinity) = (T::of(self.owner as f64), splat(simd, T::of(f64::INFINITY)));
         let (mut scratch, mut strip) = (vec![Lanes::default(); kernel.scratch()], [Lanes::<T>::default(); STRIP]);
         let mut pairs = 0;
-        for start in blocks.clone().step_by(STRIP) {
+        while let Some(Range { start, end }) = strips.take() {
             // No branch in these two passes depends on a bound.
-            let (strip, mut least) = (&mut strip[..STRIP.min(blocks.end - start)], infinity);
+            let (strip, mut least) = (&mut strip[..end - start], infinity);
             for (index, slot) in (start..).zip(&mut *strip) {
                 let (ids, fields) = self.pool.block(index);
                 if ids.load(simd).simd_lt(owner).any_true() {
