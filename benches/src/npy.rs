@@ -3,16 +3,17 @@
 use std::path::Path;
 
 use affect_core::ndarray::{Array, Dimension};
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use ndarray_npy::{ReadableElement, WritableElement};
 
 /// Reads an array in either memory order.
 pub fn read<T: ReadableElement, D: Dimension>(path: &Path) -> Result<Array<T, D>> {
     let element = std::any::type_name::<T>();
-    ndarray_npy::read_npy(path).with_context(|| format!("cannot read an array of {element} from {}", path.display()))
+    ndarray_npy::read_npy(path)
+        .map_err(|cause| anyhow!("cannot read {} as an array of {element}: {cause}", path.display()))
 }
 
 /// Writes an array.
 pub fn write<T: WritableElement, D: Dimension>(path: &Path, array: &Array<T, D>) -> Result<()> {
-    ndarray_npy::write_npy(path, array).with_context(|| format!("cannot write {}", path.display()))
+    ndarray_npy::write_npy(path, array).map_err(|cause| anyhow!("cannot write {}: {cause}", path.display()))
 }

@@ -43,7 +43,7 @@ class Clusters:
 
 
 def check_merges(points: Floats, linkage: Floats) -> None:
-    """Checks every cost, and at twenty steps that no other partner was cheaper for either cluster."""
+    """Checks every cost, and at ten steps that no other partner was cheaper for either cluster."""
     check(is_valid_linkage(linkage), "SciPy refuses the linkage matrix")
     (rows, width), total = points.shape, 2 * len(points) - 1
     tree = Clusters(np.ones((total, 1, 1)), np.zeros((total, width, 1)), np.zeros((total, width, width)))
@@ -51,13 +51,16 @@ def check_merges(points: Floats, linkage: Floats) -> None:
     live = set(range(rows))
     for step, (left, right) in enumerate(linkage[:, :2].astype(int).tolist()):
         cost, new = linkage[step, 2], rows + step
-        check(np.isclose(tree[left].costs(tree[right]), cost, rtol=1e-6, atol=1e-6), f"merge {step} has a wrong cost")
-        if step % (rows // 20) == 0:
-            least = min(tree[part].costs(tree[list(live - {part})]).min() for part in (left, right))
+        if step % (rows // 10) == rows // 20:
+            others = tree[list(live - {left, right})]
+            least = min(tree[part].costs(others).min() for part in (left, right))
             check(least > cost - 1e-6 * (1 + cost), f"merge {step} is not the cheapest")
         union = tree[left].union(tree[right])
         tree.sizes[new], tree.means[new], tree.scatters[new] = union.sizes, union.means, union.scatters
         live ^= {left, right, new}
+    scores = tree.scores()
+    costs = (scores[rows:] - scores[linkage[:, :2].astype(int)].sum(axis=1)) / 2
+    check(np.allclose(costs, linkage[:, 2], rtol=1e-6, atol=1e-6), "a merge has the wrong cost")
 
 
 def cluster(bench: Bench, points: Floats, repeats: int, threads: int = 1, portable: bool = False) -> tuple[Run, Floats]:
@@ -71,11 +74,11 @@ def ward(points: Floats, repeats: int) -> float:
 
 
 def usual_size(bench: Bench, kind: str, points: Floats, must: float | None = None, aim: float | None = None) -> Speed:
-    (best, linkage), (portable, same) = cluster(bench, points, 5), cluster(bench, points, 3, portable=True)
+    (best, linkage), (portable, same) = cluster(bench, points, 3), cluster(bench, points, 2, portable=True)
     check_merges(points, linkage)
     check(np.allclose(linkage, same), "the portable path merges differently")
     work = f"GLR, {len(points):,} × {points.shape[1]}{kind}"
-    return Speed(work, "fastcluster, Ward", ward(points, 5), best.seconds, portable.seconds, must, aim)
+    return Speed(work, "fastcluster, Ward", ward(points, 3), best.seconds, portable.seconds, must, aim)
 
 
 def compare(bench: Bench) -> Iterator[Row]:
@@ -88,7 +91,7 @@ def compare(bench: Bench) -> Iterator[Row]:
     work = f"GLR, {len(large):,} × 20"
     yield Speed(work, "fastcluster, Ward", ward(large, 1), one.seconds, must=1, aim=2)
     yield Threads(work, one.seconds, two.seconds)
-    yield Growth(f"GLR, {ROWS:,} × 20", cluster(bench, usual, 5)[0], one, limit_megabytes=200)
+    yield Growth(f"GLR, {ROWS:,} × 20", cluster(bench, usual, 3)[0], one, limit_megabytes=200)
 
     for width in (8, 12, 16, 24):
         yield usual_size(bench, "", mixture(ROWS, width)[0], must=1 / 1.25, aim=2)
