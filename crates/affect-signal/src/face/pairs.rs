@@ -55,13 +55,13 @@ impl FromStr for MarkerPairs {
 
     fn from_str(text: &str) -> Result<Self> {
         let (mut rows, mut seen) = (Vec::new(), HashSet::new());
-        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        let lines = text.lines().flat_map(|line| line.split('\r'));
         for (line, number) in lines.zip(1..) {
             let content = line.split_once('#').map_or(line, |(content, _comment)| content).trim();
-            let fields = content.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"'));
+            let fields = content.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{feff}'));
             let fault = match fields.filter(|field| !field.is_empty()).collect::<Vec<_>>()[..] {
                 [] => continue,
-                [header, ..] if rows.is_empty() && header.eq_ignore_ascii_case("region") => continue,
+                [header, ..] if header.eq_ignore_ascii_case("region") => continue,
                 [region, first, second] if !first.eq_ignore_ascii_case(second) => {
                     rows.push([region, first, second].map(str::to_owned));
                     if seen.insert([region, first, second]) {

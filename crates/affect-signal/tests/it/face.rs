@@ -49,6 +49,7 @@ fn a_table_reads_back_from_its_text_however_that_is_saved() {
         text.replace(' ', ";").replace('\n', ";;\r\n"),
         text.replace(' ', "\t").replace('\n', "\r"),
         format!("\u{feff}# my table\n\n{text}"),
+        text.replace('\n', "\n\u{feff}"),
         format!("Region,First,Second\n{text}"),
         text,
     ];
