@@ -4,6 +4,7 @@
 mod compressed;
 #[cfg(feature = "codecs")]
 mod ogg;
+mod polyphase;
 mod reader;
 mod resampler;
 mod wav;

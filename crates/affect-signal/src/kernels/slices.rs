@@ -9,13 +9,11 @@ use super::LANES;
 /// Independent sums in one loop, so that an addition need not wait for the one before.
 const CHAINS: usize = 4;
 
-/// Folds the vectors of two slices of one length into [`CHAINS`] accumulators, and the odd numbers at the end into
-/// one more. The missing lanes of that last step hold `padding`.
+/// Folds the vectors of two slices of one length into [`CHAINS`] accumulators. Zeros fill the last vector.
 #[inline(always)]
 fn fold<S: Simd>(
     start: f32x8<S>,
     (a, b): (&[f32], &[f32]),
-    padding: (f32, f32),
     step: impl Fn(f32x8<S>, f32x8<S>, f32x8<S>) -> f32x8<S>,
 ) -> [f32x8<S>; CHAINS] {
     let simd = start.simd;
@@ -31,7 +29,7 @@ fn fold<S: Simd>(
         chains[0] = step(chains[0], f32x8::load_array_ref(simd, a), f32x8::load_array_ref(simd, b));
     }
     if !a_rest.is_empty() {
-        chains[1] = step(chains[1], padded(simd, a_rest, padding.0), padded(simd, b_rest, padding.1));
+        chains[1] = step(chains[1], padded(simd, a_rest, 0.0), padded(simd, b_rest, 0.0));
     }
     chains
 }
@@ -53,23 +51,10 @@ pub fn mean<S: Simd>(simd: S, values: &[f32]) -> f32 {
     let sums = fold(
         f32x8::splat(simd, 0.0),
         (values, values),
-        (0.0, 0.0),
         #[inline(always)]
         |sum, value, _| sum + value,
     );
     total(sums) / values.len() as f32
-}
-
-/// The sum of `weights[i] * values[i]`.
-#[inline(always)]
-pub fn dot<S: Simd>(simd: S, weights: &[f32], values: &[f32]) -> f32 {
-    total(fold(
-        f32x8::splat(simd, 0.0),
-        (weights, values),
-        (0.0, 0.0),
-        #[inline(always)]
-        |sum, weight, value| weight.mul_add(value, sum),
-    ))
 }
 
 /// The sum of `weights[i] * (values[i] - center)²`.
@@ -78,7 +63,6 @@ pub fn weighted_scatter<S: Simd>(simd: S, weights: &[f32], values: &[f32], cente
     total(fold(
         f32x8::splat(simd, 0.0),
         (weights, values),
-        (0.0, 0.0),
         #[inline(always)]
         |sum, weight, value| ((value - center) * weight).mul_add(value - center, sum),
     ))
@@ -90,7 +74,6 @@ pub fn weighted_peak<S: Simd>(simd: S, weights: &[f32], values: &[f32], center: 
     let [a, b, c, d] = fold(
         f32x8::splat(simd, 0.0),
         (weights, values),
-        (0.0, 0.0),
         #[inline(always)]
         |peak, weight, value| peak.max(((value - center) * weight).abs()),
     );
@@ -160,7 +143,6 @@ mod tests {
             let pairs = || weights.iter().zip(&values);
             let plain = [
                 values.iter().sum::<f32>() / len as f32,
-                pairs().map(|(w, v)| w * v).sum(),
                 pairs().map(|(w, v)| w * (v - 0.3) * (v - 0.3)).sum(),
                 pairs().map(|(w, v)| (w * (v - 0.3)).abs()).fold(0.0, f32::max),
                 values.iter().copied().fold(f32::MAX, f32::min),
@@ -168,7 +150,6 @@ mod tests {
             ];
             let fast = dispatch!(set.level(), simd => [
                 mean(simd, &values),
-                dot(simd, &weights, &values),
                 weighted_scatter(simd, &weights, &values, 0.3),
                 weighted_peak(simd, &weights, &values, 0.3),
                 extremes(simd, &values).0,
