@@ -77,7 +77,7 @@ impl FeatureTable {
         let mut numbers = Numbers::default();
         while let Some(row) = table.next_row()? {
             let name = table.filled(&row, id)?;
-            if let Some(earlier) = rows.insert(name.to_owned(), ids.len()) {
+            if let Some(earlier) = rows.insert(names::composed(name), ids.len()) {
                 let cause = format!("the id {} is already on line {}", excerpt(name), lines[earlier]);
                 return Err(table.error(row.line, cause));
             }
@@ -130,7 +130,7 @@ impl FeatureTable {
 
     /// The row with this id.
     pub fn row_of(&self, id: &str) -> Option<usize> {
-        self.rows.get(id).copied()
+        self.rows.get(&names::composed(id)).copied()
     }
 
     /// The row of each of `files`, whose id is the file's stem. A missing id, or one for two files, is an error.

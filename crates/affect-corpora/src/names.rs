@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// `name` without outer white space, or the zero-width characters that pasting and joining files leave there.
+/// `name` without outer white space, or the invisible characters that exporting, pasting and joining files leave there.
 pub(crate) fn trim(name: &str) -> &str {
-    name.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'))
+    name.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{feff}' | '\u{200b}'))
 }
 
 /// What spellings of one name share, whatever their case, outer spaces and Unicode form.
@@ -15,10 +15,16 @@ pub(crate) fn key(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.nfkc().collect::<String>().to_lowercase() }
 }
 
-/// Gives names with one [`key`] their commonest spelling.
+/// `name` with its accents composed. macOS writes them apart in the names of files.
+pub(crate) fn composed(name: &str) -> String {
+    name.nfc().collect()
+}
+
+/// Gives names with one [`key`], but for a full stop at the end, their commonest spelling.
 ///
 /// A tie goes to the spelling that sorts last, which is the lower-case one, so the order of rows plays no part.
 pub(crate) fn unify<'a>(names: impl IntoIterator<Item = &'a mut String>) {
+    let key = |name: &str| key(name.strip_suffix('.').filter(|rest| !rest.ends_with('.')).unwrap_or(name));
     let names: Vec<_> = names.into_iter().collect();
     let mut counts = BTreeMap::<&str, usize>::new();
     for name in &names {
@@ -28,7 +34,7 @@ pub(crate) fn unify<'a>(names: impl IntoIterator<Item = &'a mut String>) {
     for (spelling, count) in counts {
         let best = commonest.entry(key(spelling)).or_default();
         if count >= best.0 {
-            *best = (count, spelling.to_owned());
+            *best = (count, composed(spelling));
         }
     }
     for name in names {

@@ -12,6 +12,14 @@ fn labels_merge_under_the_commonest_spelling_and_a_tie_goes_to_lower_case() {
 }
 
 #[test]
+fn a_full_stop_or_a_separate_accent_makes_no_new_label_or_id() {
+    let labels = labelled("text,label\na,joy.\nb,joy\0\nc,joy\nd,ge\u{302}ne\n").unwrap().labels;
+    assert_eq!(labels, ["joy", "joy", "joy", "gêne"]);
+    let table = read("id,x\nzoë,1\n", FeatureTable::read).unwrap();
+    assert_eq!(table.rows_for(&["zoe\u{308}.wav"]).unwrap(), array![[1.0]]);
+}
+
+#[test]
 fn label_columns_give_sets_of_labels() {
     let contents = "text,joy,fear\na,1,TRUE\nb,0,1.0\nc,false,0\n";
     let table = read(contents, |path, columns| ScoredTexts::read(path, columns, &["fear", "joy"])).unwrap();
