@@ -23,6 +23,14 @@ macro_rules! target {
     };
 }
 
+/// The bytes of a crate's committed model of some kind.
+#[macro_export]
+macro_rules! fixture {
+    ($package:literal, $kind:literal) => {
+        include_bytes!(concat!("../../crates/", $package, "/tests/fixtures/", $kind, "-v1.affect"))
+    };
+}
+
 type Check = dyn Fn(&[u8]) -> Result<()> + Send + Sync;
 
 /// One parser or kind of model, with a sound input for the fuzzer to start from.
