@@ -26,7 +26,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message shows what its fields are")]
 pub enum Error {
-    /// The file could not be opened, or is not text.
+    /// The file could not be read.
     #[error("{}: {cause}", path.display())]
     Io { path: PathBuf, cause: io::Error },
     /// A line does not follow the format.
@@ -62,10 +62,10 @@ impl Reader {
     }
 
     /// The rows and their labels, which must be whole numbers.
-    pub fn classes(&self, path: impl AsRef<Path>) -> Result<(SparseRows, Vec<i64>), Error> {
+    pub fn classes(&self, path: impl AsRef<Path>) -> Result<(SparseRows, Vec<i32>), Error> {
         self.read(path.as_ref(), |label| match number(label)? {
-            class if class.fract() == 0.0 => Ok(class as i64),
-            _ => Err(format!("the class {} is not a whole number", quoted(label))),
+            class if f64::from(class as i32) == class => Ok(class as i32),
+            _ => Err(format!("the class {} is not a whole number of 32 bits", quoted(label))),
         })
     }
 
@@ -78,9 +78,10 @@ impl Reader {
         let io_error = |cause| Error::Io { path: path.into(), cause };
         let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(File::open(path).map_err(io_error)?);
         let (mut starts, mut columns, mut values, mut labels) = (vec![0], Vec::new(), Vec::new(), Vec::new());
-        for (index, line) in BufReader::new(text).lines().enumerate() {
+        for (index, line) in BufReader::new(text).split(b'\n').enumerate() {
             let line_error = |cause| Error::Line { path: path.into(), line: index + 1, cause };
             let line = line.map_err(io_error)?;
+            let line = String::from_utf8_lossy(&line);
             if line.trim_end().contains('\r') {
                 return Err(line_error("a carriage return stands alone; save the file with LF or CRLF".into()));
             }

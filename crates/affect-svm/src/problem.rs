@@ -1,10 +1,14 @@
 //! What the solvers are handed: several problems over the rows of one matrix.
 
+use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use affect_core::limits::{MAX_CLASSES, MAX_MAGNITUDE};
 use affect_core::ndarray::Array2;
 use affect_core::{Context, Error, Result};
+
+/// The range of single precision. While a model's numbers lie in it, nothing that scoring does can overflow a double.
+pub(crate) const SINGLE: RangeInclusive<f64> = f32::MIN as f64..=f32::MAX as f64;
 
 /// One row's term in the objective of one problem.
 #[derive(Clone, Copy, Debug)]

@@ -7,7 +7,7 @@
 //! - a normal prior on the offsets.
 
 use affect_core::ndarray::{Array2, ArrayView2, ArrayViewMut1, Axis};
-use affect_core::{Context, Error, Result};
+use affect_core::{Context, Result};
 
 use crate::newton::{Convex, Vector, minimise};
 
@@ -50,12 +50,6 @@ pub(super) fn softmax(mut logits: ArrayViewMut1<'_, f64>) -> f64 {
     let total = logits.sum();
     logits /= total;
     highest + total.ln()
-}
-
-/// Checks a loaded calibrator's numbers. Within single precision, no logit can overflow a double.
-pub(super) fn check_parameters<'a>(parameters: impl IntoIterator<Item = &'a f64>) -> Result<()> {
-    let narrowed: Vec<f32> = parameters.into_iter().map(|&parameter| parameter as f32).collect();
-    Error::check_finite("calibrator's parameters", &narrowed)
 }
 
 /// The negative log posterior. Its point is the slope followed by the offsets.

@@ -3,8 +3,8 @@ use affect_core::{Context, Error, Fit, ModelFile, Result, Rows, Transform};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::likelihood::{self, check_parameters};
-use crate::problem::common_length;
+use super::likelihood;
+use crate::problem::{SINGLE, common_length};
 
 /// Turns each column of scores into the probability of its own label: 1 / (1 + exp(−slope · score − offset)).
 ///
@@ -74,6 +74,6 @@ impl ModelFile for SigmoidCalibratorModel {
 
     fn validate(&self) -> Result<()> {
         Error::check_at_least("labels", 1, self.curves.len())?;
-        check_parameters(self.curves.as_flattened())
+        Error::check_within("slopes and offsets", SINGLE, self.curves.as_flattened())
     }
 }

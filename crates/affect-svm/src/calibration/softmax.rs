@@ -3,7 +3,8 @@ use affect_core::ndarray::Array2;
 use affect_core::{Context, Error, Fit, ModelFile, Result, Rows, Transform};
 use serde::{Deserialize, Serialize};
 
-use super::likelihood::{self, check_parameters, softmax};
+use super::likelihood::{self, softmax};
+use crate::problem::SINGLE;
 
 /// Turns any classifier's scores into probabilities that sum to 1: softmax(score / temperature + offset of the class).
 ///
@@ -101,6 +102,6 @@ impl ModelFile for SoftmaxCalibratorModel {
     fn validate(&self) -> Result<()> {
         Error::check_at_least("classes", 2, self.offsets.len())?;
         Error::check_positive("temperature", self.temperature())?;
-        check_parameters(self.offsets.iter().chain([&self.slope]))
+        Error::check_within("slopes and offsets", SINGLE, self.offsets.iter().chain([&self.slope]))
     }
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::function::Function;
 use super::points::{Frame, Point};
 use super::table::{Measure, QUERIES, Table};
+use crate::problem::SINGLE;
 
 /// The rows that are scored together. At common widths they and their sums stay in the CPU's nearest caches.
 const BATCH: usize = 128;
@@ -42,7 +43,7 @@ impl Expansion {
         let mut values = Array2::zeros((x.nrows(), self.biases.len()));
         let batches: Vec<_> = values.axis_chunks_iter_mut(Axis(0), BATCH).collect();
         batches.into_par_iter().enumerate().for_each(|(batch, values)| self.score(x, batch * BATCH, values));
-        match values.outer_iter().position(|row| !row.iter().all(|&value| (value as f32).is_finite())) {
+        match values.outer_iter().position(|row| !row.iter().all(|value| SINGLE.contains(value))) {
             Some(row) => Err(Error::row(row, "it lies so far from the training rows that the kernel overflows")),
             None => Ok(values),
         }

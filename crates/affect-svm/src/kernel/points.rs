@@ -1,6 +1,6 @@
 //! Rows as kernels see them: in single precision, dense or sparse, and centred where that changes nothing.
 
-use affect_core::limits::MAX_COLUMNS;
+use affect_core::limits::{MAX_COLUMNS, MAX_MAGNITUDE};
 use affect_core::{Error, Matrix, Result};
 use serde::{Deserialize, Serialize};
 
@@ -84,7 +84,7 @@ impl Frame {
         Error::check_at_least("columns", 1, self.width())?;
         Error::check_at_most("columns", MAX_COLUMNS, self.width())?;
         if let Self::Dense { origin } = self {
-            Error::check_finite("column means", origin)?;
+            Error::check_within("column means", -2.0 * MAX_MAGNITUDE..=2.0 * MAX_MAGNITUDE, origin)?;
         }
         points.try_for_each(|point| {
             let length = if let Self::Dense { origin } = self { origin.len() } else { point.columns.len() };

@@ -4,6 +4,7 @@ use affect_core::{Error, Matrix, Result, Rows};
 use serde::{Deserialize, Serialize};
 
 use super::solver::Solution;
+use crate::problem::{SINGLE, distances};
 
 /// The weights and bias of each problem of a linear model.
 ///
@@ -67,7 +68,7 @@ impl Hyperplanes {
     pub fn distances(&self, x: &(impl Rows + ?Sized)) -> Result<Array2<f64>> {
         let square = |&weight: &f32| f64::from(weight).powi(2);
         let norms: Vec<f64> = self.weights().outer_iter().map(|w| w.iter().map(square).sum::<f64>().sqrt()).collect();
-        Ok(crate::problem::distances(self.decision_values(x)?, &norms))
+        Ok(distances(self.decision_values(x)?, &norms))
     }
 
     pub(super) fn count(&self) -> usize {
@@ -82,8 +83,7 @@ impl Hyperplanes {
         Error::check_at_least("hyperplanes", 1, self.count())?;
         Error::check_count("weights", self.width().max(1) * self.count(), self.weights.len())?;
         Error::check_finite("weights", &self.weights)?;
-        // Within single precision, no sum or quotient that scoring makes can overflow a double.
-        Error::check_finite("biases", &self.biases.iter().map(|&bias| bias as f32).collect::<Vec<_>>())
+        Error::check_within("biases", SINGLE, &self.biases)
     }
 
     fn width(&self) -> usize {

@@ -55,7 +55,6 @@ pub(super) fn solve(
         weights: weights[start..].as_chunks_mut().0,
         biases: [0.0; LANES],
         objectives: [0.0; LANES],
-        within_tolerance: [false; LANES],
     };
     let level = solver.instruction_set.level();
     let converged =
@@ -77,7 +76,6 @@ struct Descent<'a, 'x> {
     weights: &'a mut [Lanes],
     biases: Lanes,
     objectives: [f64; LANES],
-    within_tolerance: [bool; LANES],
 }
 
 /// The sums of one pass.
@@ -144,12 +142,11 @@ impl Descent<'_, '_> {
         }
         active.truncate(kept);
         self.biases = biases.to_array();
-        for lane in 0..LANES {
-            self.objectives[lane] += f64::from(totals.gain[lane]);
-            self.within_tolerance[lane] = f64::from(totals.gap[lane]) <= self.solver.tolerance * self.objectives[lane];
-        }
+        (0..LANES).for_each(|lane| self.objectives[lane] += f64::from(totals.gain[lane]));
+        let within_tolerance =
+            |lane: usize| f64::from(totals.gap[lane]) <= self.solver.tolerance * self.objectives[lane];
         Pass {
-            within_tolerance: self.within_tolerance == [true; LANES],
+            within_tolerance: (0..LANES).all(within_tolerance),
             largest_move: totals.largest_move.reduce_max().into(),
         }
     }

@@ -13,6 +13,8 @@ mod schedule;
 mod setters;
 mod solver;
 mod space;
+#[cfg(test)]
+mod tests;
 
 pub use classifier::{LinearSvm, LinearSvmModel};
 pub use hyperplanes::Hyperplanes;

@@ -1,3 +1,14 @@
 //! Tests of the public API.
 
+mod calibration;
 mod conformance;
+mod data;
+mod format;
+mod kernel;
+mod linear;
+mod peers;
+mod plain_smo;
+mod refusals;
+mod regression;
+mod saved;
+mod threads;

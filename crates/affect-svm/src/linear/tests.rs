@@ -1,0 +1,85 @@
+//! Holds the fast routes, and Newton's method, to plain coordinate descent.
+
+use affect_core::ndarray::Array2;
+use affect_core::{Context, InstructionSet, Matrix, Rows, SparseRows};
+use fastrand::Rng;
+
+use super::objective::{Loss, Objective, Task};
+use super::solver::{Route, Solver};
+use super::{Hyperplanes, primal};
+use crate::problem::{Problems, Tally, Term};
+
+impl Problems for Vec<Vec<Term>> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn terms(&self, problem: usize) -> Vec<Term> {
+        self[problem].clone()
+    }
+}
+
+/// Random problems, with empty and repeated rows, and rows that only some problems have.
+fn case(seed: u64) -> (Solver, Array2<f64>, Vec<Vec<Term>>) {
+    let mut rng = Rng::with_seed(seed);
+    let task =
+        if rng.bool() { Task::Classification } else { Task::Regression { epsilon: 0.3 * f64::from(rng.bool()) } };
+    let objective = Objective { task, loss: if rng.bool() { Loss::Hinge } else { Loss::SquaredHinge } };
+    let solver = Solver { objective, bias: rng.bool(), tolerance: 1e-5, max_passes: 20_000, ..Solver::new(task) };
+    let shape = (rng.usize(1..60), rng.usize(1..40));
+    let x =
+        Array2::from_shape_simple_fn(shape, || if rng.u8(..4) == 0 { f64::from(rng.i8(-2..=2)) / 2.0 } else { 0.0 });
+    let count = rng.usize(1..20);
+    let mut term = |row| {
+        let target = if task == Task::Classification { [-1.0, 1.0][rng.usize(..2)] } else { 4.0 * rng.f64() - 2.0 };
+        Term::new(row, target, rng.f64() - 0.2)
+    };
+    (solver, x, (0..count).map(|_| (0..shape.0).filter_map(&mut term).collect()).collect())
+}
+
+/// The primal objective of each problem, from its definition.
+fn objectives(solver: &Solver, x: &Array2<f64>, problems: &[Vec<Term>], planes: &Hyperplanes) -> Vec<f64> {
+    let values = planes.decision_values(x).unwrap();
+    let loss = |term: &Term, value: f64| {
+        let slack = match solver.objective.task {
+            Task::Classification => 1.0 - term.target * value,
+            Task::Regression { epsilon } => (term.target - value).abs() - epsilon,
+        };
+        term.cost * slack.max(0.0).powi(if solver.objective.loss == Loss::Hinge { 1 } else { 2 })
+    };
+    let objective = |(problem, terms): (usize, &Vec<Term>)| {
+        let norm = f64::from(planes.weights().row(problem).pow2().sum()) + planes.biases()[problem].powi(2);
+        0.5 * norm + terms.iter().map(|term| loss(term, values[[term.row, problem]])).sum::<f64>()
+    };
+    problems.iter().enumerate().map(objective).collect()
+}
+
+#[test]
+fn every_route_reaches_the_objective_of_plain_descent() {
+    let context = Context::new();
+    for seed in 0..120 {
+        let ((solver, x, problems), tally) = (case(seed), Tally::new(&context, 0));
+        let mut sparse = SparseRows::new(x.ncols()).unwrap();
+        for row in x.rows() {
+            sparse.push((0..).zip(row).filter(|entry| *entry.1 != 0.0).map(|(at, &value)| (at, value as f32))).unwrap();
+        }
+        let reached = |planes: Hyperplanes| {
+            assert!(planes.converged(), "seed {seed}");
+            objectives(&solver, &x, &problems, &planes)
+        };
+        let plain = reached(solver.solve_by(Route::Plain, x.as_matrix(), &problems, &tally).unwrap());
+        let check = |planes: Hyperplanes, route: &str| {
+            let close = reached(planes).iter().zip(&plain).all(|(fast, plain)| (fast - plain).abs() <= 1e-4 * plain);
+            assert!(close, "seed {seed}, {route}");
+        };
+        let solver = Solver { instruction_set: InstructionSet::ALL[seed as usize % 3], ..solver };
+        for route in [Route::Plain, Route::Gram, Route::Lanes] {
+            check(solver.solve_by(route, x.as_matrix(), &problems, &tally).unwrap(), &format!("{route:?}"));
+            check(solver.solve_by(route, Matrix::Sparse(&sparse), &problems, &tally).unwrap(), &format!("{route:?}"));
+        }
+        if solver.objective.loss == Loss::SquaredHinge {
+            let solutions = problems.iter().map(|terms| primal::solve(&solver, x.as_matrix(), terms, &tally).unwrap());
+            check(Hyperplanes::join(solutions.collect(), x.ncols()).unwrap(), "Newton");
+        }
+    }
+}

@@ -1,0 +1,121 @@
+use affect_core::Select;
+use affect_svm::ndarray::{Array2, array};
+use affect_svm::prelude::*;
+use affect_svm::{ClassWeights, Context, LinearSvm, Loss, MultiLabelSvm, Multiclass, SparseRows};
+
+use crate::data::{assert_near, noisy, overlapping, probe, sparse};
+
+fn exact() -> LinearSvm {
+    LinearSvm::new().tolerance(1e-9).max_passes(10_000)
+}
+
+#[test]
+fn two_mirrored_points_score_four_fifths() {
+    let model = LinearSvm::new().fit(&array![[-1.0], [1.0]], &[0, 1]).unwrap();
+    assert_near(&model.scores(&array![[1.0]]).unwrap(), &[-0.8, 0.8], 1e-6);
+    assert_near(&model.distances(&array![[3.0]]).unwrap(), &[3.0], 1e-6);
+}
+
+#[test]
+fn a_row_weight_counts_as_that_many_copies() {
+    let context = Context::new().with_weights(&[3.0, 1.0, 0.0]);
+    let weighted = LinearSvm::new().fit_with(&array![[-1.0], [1.0], [2.0]], &[0, 1, 1], &context).unwrap();
+    let repeated = exact().fit(&array![[-1.0], [-1.0], [-1.0], [1.0]], &[0, 0, 0, 1]).unwrap();
+    for plane in [weighted.hyperplanes(), repeated.hyperplanes()] {
+        assert_near(&[plane.weights()[[0, 0]].into(), plane.biases()[0]], &[0.861538, -0.061538], 1e-4);
+    }
+}
+
+#[test]
+fn the_bias_needs_no_column_of_ones() {
+    let (x, labels) = (array![[1.0], [2.0], [4.0], [5.0]], [0, 0, 1, 1]);
+    for loss in [Loss::SquaredHinge, Loss::Hinge] {
+        let model = LinearSvm::new().c(100.0).loss(loss).fit(&x, &labels).unwrap();
+        assert_eq!(model.predict(&x).unwrap(), labels);
+        assert!(model.converged());
+    }
+}
+
+#[test]
+fn scores_are_those_of_scikit_learn() {
+    let (x, labels) = overlapping();
+    for (svm, expected) in [
+        (exact(), [0.44001, -1.07165, -0.65085]),
+        (exact().loss(Loss::Hinge), [0.90524, -1.72993, -1.0]),
+        (exact().class_weights(ClassWeights::Balanced), [0.29618, -1.07165, -0.44231]),
+        (exact().class_weights(ClassWeights::Custom(vec![0.5, 2.0, 3.0])), [0.18863, -0.92102, -0.29135]),
+        (exact().bias(false), [0.4658, -0.69583, 0.13776]),
+    ] {
+        assert_near(&svm.fit(&x, &labels).unwrap().scores(&probe()).unwrap(), &expected, 1e-3);
+        assert_near(&svm.fit(&sparse(&x), &labels).unwrap().scores(&sparse(&probe())).unwrap(), &expected, 1e-3);
+    }
+}
+
+#[test]
+fn each_of_several_labels_is_scikit_learns_binary_svm() {
+    let (x, labels) = overlapping();
+    let flags: Vec<[bool; 2]> = labels.iter().map(|&label| [label == 2, label != 0]).collect();
+    let model = MultiLabelSvm::new(exact().class_weights(ClassWeights::Balanced)).fit(&x, &flags).unwrap();
+    assert_near(&model.decision_values(&probe()).unwrap(), &[-0.09247, -0.44001], 1e-3);
+}
+
+#[test]
+fn a_label_that_no_row_has_is_never_predicted() {
+    let (x, labels) = overlapping();
+    let flags: Vec<[bool; 3]> = labels.iter().map(|&label| [false, label == 0, true]).collect();
+    let model = MultiLabelSvm::new(LinearSvm::new().class_weights(ClassWeights::Balanced)).fit(&x, &flags).unwrap();
+    assert!(model.predict(&x).unwrap().iter().all(|flags| !flags[0] && flags[2]));
+}
+
+#[test]
+fn one_vs_one_fits_each_pair_to_its_own_rows() {
+    let (x, labels) = overlapping();
+    let values = exact().multiclass(Multiclass::OneVsOne).fit(&x, &labels).unwrap().decision_values(&x).unwrap();
+    for (problem, left_out) in [2, 1, 0].into_iter().enumerate() {
+        let rows: Vec<usize> = (0..48).filter(|&row| labels[row] != left_out).collect();
+        let pair = exact().fit(&x.select_rows(&rows), &labels.select_rows(&rows)).unwrap();
+        assert_near(values.column(problem), &pair.decision_values(&x).unwrap(), 1e-3);
+    }
+}
+
+#[test]
+fn columns_of_very_different_scales_still_converge() {
+    let (mut x, labels) = noisy(300, 4, 3, 1.0, 1);
+    let scaled = LinearSvm::new().fit(&x, &labels).unwrap().predict(&x).unwrap();
+    x *= &array![1.0, 1e3, 1e6, 10.0];
+    let model = LinearSvm::new().fit(&x, &labels).unwrap();
+    assert!(model.converged());
+    assert!(model.predict(&x).unwrap().iter().zip(scaled).filter(|&(&a, b)| a == b).count() >= 295);
+}
+
+#[test]
+fn a_model_says_when_it_ran_out_of_passes() {
+    let (x, labels) = overlapping();
+    for loss in [Loss::SquaredHinge, Loss::Hinge] {
+        assert!(!LinearSvm::new().loss(loss).max_passes(1).fit(&x, &labels).unwrap().converged());
+    }
+}
+
+#[test]
+fn empty_rows_score_the_bias() {
+    let x = array![[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
+    for loss in [Loss::SquaredHinge, Loss::Hinge] {
+        let model = LinearSvm::new().loss(loss).bias(false).fit(&sparse(&x), &[0, 1, 2]).unwrap();
+        assert_eq!(model.scores(&x).unwrap().row(0), array![0.0, 0.0, 0.0]);
+        assert!(model.converged());
+    }
+    let blank = LinearSvm::new().fit(&Array2::zeros((3, 2)), &[0, 1, 1]).unwrap();
+    assert_eq!(blank.predict(&x).unwrap(), [1, 1, 1]);
+    assert_eq!(blank.distances(&x).unwrap(), Array2::<f64>::zeros((3, 1)));
+}
+
+/// A matrix of rows by rows would take 160 GB, and the dense matrix 80 GB.
+#[test]
+fn two_hundred_thousand_sparse_rows_train() {
+    let (mut x, mut rng) = (SparseRows::new(50_000).unwrap(), fastrand::Rng::with_seed(1));
+    let labels: Vec<u32> = (0..200_000).map(|row| row % 3).collect();
+    for label in &labels {
+        x.push((0..10).map(|_| (3 * rng.u32(..16_000) + label, 0.3))).unwrap();
+    }
+    assert_eq!(LinearSvm::new().fit(&x, &labels).unwrap().predict(&x).unwrap(), labels);
+}
