@@ -9,6 +9,8 @@ mod glr;
 mod tracks;
 mod word_clusters;
 mod wordnet;
+mod linear;
+mod rbf;
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -38,6 +40,8 @@ enum Kernel {
     WordClusters(word_clusters::Arguments),
     #[command(subcommand)]
     Wordnet(wordnet::Arguments),
+    Linear(linear::Arguments),
+    Rbf(rbf::Arguments),
 }
 
 impl Kernel {
@@ -50,6 +54,8 @@ impl Kernel {
             Self::Tracks(arguments) => arguments.run(instruction_set),
             Self::WordClusters(arguments) => arguments.run(),
             Self::Wordnet(arguments) => arguments.run(),
+            Self::Linear(arguments) => arguments.run(instruction_set),
+            Self::Rbf(arguments) => arguments.run(instruction_set),
         }
     }
 }

@@ -1,10 +1,15 @@
 use affect_core::limits::MAX_DENSE_CELLS;
 use affect_core::ndarray::{Array2, ArrayView2};
 use affect_core::{Error, Matrix, Result, Rows};
+use fearless_simd::{Level, dispatch, f32x8, f64x4, prelude::*};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::solver::Solution;
 use crate::problem::{SINGLE, distances};
+
+/// The rows that a thread scores in one go.
+const BATCH: usize = 256;
 
 /// The weights and bias of each problem of a linear model.
 ///
@@ -94,16 +99,36 @@ impl Hyperplanes {
         let (x, count) = (x.check_for_model(self.width())?, self.count());
         Error::check_at_most("decision values", MAX_DENSE_CELLS, x.nrows().saturating_mul(count))?;
         let mut values = self.biases.repeat(x.nrows());
-        let add = |sums: &mut [f64], column: usize, value: f64| {
-            let weights = &self.weights[column * count..][..count];
-            sums.iter_mut().zip(weights).for_each(|(sum, &weight)| *sum += value * f64::from(weight));
-        };
-        for (row, sums) in values.chunks_exact_mut(count).enumerate() {
-            match x {
-                Matrix::Dense(cells) => cells.row(row).iter().enumerate().for_each(|(at, &value)| add(sums, at, value)),
-                Matrix::Sparse(rows) => rows.row(row).entries().for_each(|(at, v)| add(sums, at as usize, v.into())),
-            }
-        }
+        let level = Level::new();
+        values.par_chunks_mut(BATCH * count).enumerate().for_each(|(batch, values)| {
+            dispatch!(level, simd => {
+                for (row, sums) in (batch * BATCH..).zip(values.chunks_exact_mut(count)) {
+                    match x {
+                        Matrix::Dense(cells) => self.add_products(simd, cells.row(row).iter().copied().enumerate(), sums),
+                        Matrix::Sparse(rows) => {
+                            let entries = rows.row(row).entries().map(|(column, value)| (column as usize, value.into()));
+                            self.add_products(simd, entries, sums);
+                        }
+                    }
+                }
+            });
+        });
         Ok(Array2::from_shape_vec((x.nrows(), count), values).expect("each row has a value for each problem"))
+    }
+
+    /// Adds a row's dot product with each problem's weights to `sums`, eight problems at a time.
+    #[inline(always)]
+    fn add_products<S: Simd>(&self, simd: S, entries: impl Iterator<Item = (usize, f64)> + Clone, sums: &mut [f64]) {
+        for (group, sums) in sums.chunks_mut(8).enumerate() {
+            let (mut low, mut high) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, 0.0));
+            for (column, value) in entries.clone() {
+                // Lanes past the last problem read on into the next column, and are ignored.
+                let rest = &self.weights[column * self.count() + 8 * group..];
+                let padded = || std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(0.0));
+                let weights = f32x8::load_array(simd, rest.first_chunk().copied().unwrap_or_else(padded)).widen();
+                (low, high) = (low + weights.0 * value, high + weights.1 * value);
+            }
+            sums.iter_mut().zip(low.combine(high).to_array()).for_each(|(sum, product)| *sum += product);
+        }
     }
 }
