@@ -98,10 +98,10 @@ impl Descent<'_, '_> {
             let clearance;
             match self.x {
                 Matrix::Sparse(rows) => {
-                    if let Some(&ahead) = active.get(position + 6) {
+                    if let Some(&ahead) = active.get(position + 8) {
                         self.prefetch_row(simd, ahead, rows.row(ahead));
                     }
-                    if let Some(&ahead) = active.get(position + 2) {
+                    if let Some(&ahead) = active.get(position + 3) {
                         for &column in rows.row(ahead).columns {
                             prefetch(simd, self.weights.as_ptr().wrapping_add(column as usize));
                         }

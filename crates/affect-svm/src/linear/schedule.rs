@@ -44,7 +44,9 @@ impl<'a> Schedule<'a> {
                 return Ok(true);
             }
             reach = found.largest_move;
-            if found.within_tolerance || visits - last_whole > 10 * rows.len() {
+            // A pass that skips only a few rows saves little, and cannot be the last.
+            let few_dropped = active.len() > rows.len() - rows.len() / 8;
+            if found.within_tolerance || (whole && few_dropped) || visits - last_whole > 10 * rows.len() {
                 rows.clone_into(&mut active);
             }
         }
