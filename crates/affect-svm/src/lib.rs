@@ -9,7 +9,10 @@ mod multiclass;
 mod newton;
 mod problem;
 
-pub use affect_core::{Context, Error, Groups, InstructionSet, Pipeline, Result, Scaler, SparseRows, ndarray, prelude};
+pub use affect_core::{
+    Classes, Context, Error, Groups, InstructionSet, Pipeline, Result, Scaler, ScalerModel, SparseRows, ndarray,
+    prelude,
+};
 
 pub use calibration::{
     Calibrated, CalibratedModel, SigmoidCalibrator, SigmoidCalibratorModel, SoftmaxCalibrator, SoftmaxCalibratorModel,

@@ -29,6 +29,8 @@ pub enum Multiclass {
     /// Each pair of classes, in the order (0, 1), (0, 2) … (1, 2) …, with the later class on the positive side.
     ///
     /// A class's score is its votes, plus a fraction between -1/3 and 1/3 that grows with its summed decision values.
+    /// Votes say little of how sure the model is, so its margin, which calibration uses, is the decision value of its
+    /// worst defeat, or 0 if it wins every pair.
     OneVsOne,
 }
 
@@ -67,6 +69,21 @@ impl Multiclass {
             }
         }
         scores
+    }
+
+    /// Like [`scores`](Self::scores), with each class's worst defeat in place of its votes.
+    pub(crate) fn margins(self, classes: usize, decision_values: Array2<f64>) -> Array2<f64> {
+        if self == Self::OneVsRest || classes == 2 {
+            return self.scores(classes, decision_values);
+        }
+        let mut margins = Array2::<f64>::zeros((decision_values.nrows(), classes));
+        for (values, mut margins) in decision_values.outer_iter().zip(margins.outer_iter_mut()) {
+            for ((negative, positive), &value) in pairs(classes).zip(values) {
+                margins[negative] = margins[negative].min(-value);
+                margins[positive] = margins[positive].min(value);
+            }
+        }
+        margins
     }
 
     fn pairs_up(self, classes: usize) -> bool {

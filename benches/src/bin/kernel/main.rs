@@ -6,11 +6,11 @@ mod cross_validate;
 #[cfg(feature = "encoders")]
 mod encode;
 mod glr;
+mod linear;
+mod rbf;
 mod tracks;
 mod word_clusters;
 mod wordnet;
-mod linear;
-mod rbf;
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{SoftmaxCalibrator, SoftmaxCalibratorModel};
 
-/// Any classifier, with probabilities: it is fitted to all rows, and a [`SoftmaxCalibrator`] to its scores in inner folds.
+/// Any classifier, with probabilities.
+///
+/// The classifier is fitted to all rows, and a [`SoftmaxCalibrator`] to its [margins](Classify::margins) in inner folds.
 ///
 /// If the [`Context`] has groups, each stays within one fold, so the probabilities hold for an unknown speaker.
 /// A class whose rows all fall in one fold cannot be held out; its rows are scored by a model that saw them.
@@ -52,7 +54,8 @@ impl<F> Calibrated<F> {
 
     /// Whether to fit [an offset for each class](SoftmaxCalibrator::offsets), as by default.
     ///
-    /// Without offsets, the predictions are those of the classifier itself.
+    /// Without offsets, the predictions are those of the classifier itself. Under one-vs-one they can differ where
+    /// no class wins all its pairs.
     pub fn offsets(self, offsets: bool) -> Self {
         Self { calibrator: self.calibrator.offsets(offsets), ..self }
     }
@@ -83,7 +86,7 @@ where
         let classifier = fit(&Vec::from_iter(0..rows), context)?;
         let held_out = folds.map(context, |split, context| {
             let model = fit(&with_every_class(split, &class_of, classes.len(), weights), context)?;
-            let scores = model.scores(x.select_rows(&split.test).borrow());
+            let scores = model.margins(x.select_rows(&split.test).borrow());
             scores.map_err(|error| error.in_selection(&split.test))
         })?;
         let mut scores = Array2::zeros((rows, classes.len()));
@@ -117,7 +120,7 @@ impl<M> CalibratedModel<M> {
     where
         M: Classify<X>,
     {
-        self.calibrator.transform(&self.classifier.scores(x)?)
+        self.calibrator.transform(&self.classifier.margins(x)?)
     }
 
     /// The classifier, as fitted to all rows.
@@ -125,7 +128,7 @@ impl<M> CalibratedModel<M> {
         &self.classifier
     }
 
-    /// What turns the classifier's scores into probabilities.
+    /// What turns the classifier's margins into probabilities.
     pub fn calibrator(&self) -> &SoftmaxCalibratorModel {
         &self.calibrator
     }

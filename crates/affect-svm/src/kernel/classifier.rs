@@ -148,6 +148,10 @@ impl<X: Rows + ?Sized, L: Label> Classify<X> for KernelSvmModel<L> {
     fn scores(&self, x: &X) -> Result<Array2<f64>> {
         Ok(self.multiclass.scores(self.classes.len(), self.decision_values(x)?))
     }
+
+    fn margins(&self, x: &X) -> Result<Array2<f64>> {
+        Ok(self.multiclass.margins(self.classes.len(), self.decision_values(x)?))
+    }
 }
 
 impl<X: Rows + ?Sized, L: Label> Predict<X> for KernelSvmModel<L> {

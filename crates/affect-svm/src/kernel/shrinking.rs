@@ -36,8 +36,9 @@ impl Shrinking<'_> {
             if outcome != Outcome::Unfinished || variables.len() < MIN_VARIABLES {
                 continue;
             }
+            // The smaller problem computes its kernel rows anew, so it must be much smaller.
             let active = unsettled(&smo);
-            if active.len() <= variables.len() / 2 {
+            if active.len() <= variables.len() / 4 {
                 let mut part = active.iter().map(|&index| smo.variable(index)).collect();
                 self.solve(&rows.subset(&active), &mut part)?;
                 for (&index, solved) in active.iter().zip(part) {

@@ -104,56 +104,77 @@ impl<'a> Table<'a> {
         Ok(rows)
     }
 
-    fn fill_blocks<const N: usize>(&self, blocks: Range<usize>, queries: [&Point; N], rows: [&mut [f32]; N]) {
+    fn fill_blocks<const N: usize>(&self, blocks: Range<usize>, queries: [&Point; N], mut rows: [&mut [f32]; N]) {
         let Measure { function, level, .. } = self.measure;
         match &self.layout {
             Layout::Dense(columns) if function.is_radial() => {
-                dispatch!(level, simd => fill_dense::<_, N, true>(simd, function, columns, blocks, queries, rows));
+                dispatch!(level, simd => measure_dense::<_, N, true>(simd, columns, blocks.clone(), queries, &mut rows));
             }
             Layout::Dense(columns) => {
-                dispatch!(level, simd => fill_dense::<_, N, false>(simd, function, columns, blocks, queries, rows));
+                dispatch!(level, simd => measure_dense::<_, N, false>(simd, columns, blocks.clone(), queries, &mut rows));
             }
             Layout::Sparse { entries, squares } => {
-                for (query, row) in queries.into_iter().zip(rows) {
+                for (query, row) in queries.into_iter().zip(&mut rows) {
                     measure_sparse(function.is_radial(), entries, squares, query, row);
-                    dispatch!(level, simd => {
-                        for block in row.as_chunks_mut().0 {
-                            function.apply(f32x16::load_array_ref(simd, block)).store_array(block);
-                        }
-                    });
                 }
             }
         }
+        dispatch!(level, simd => {
+            for row in rows {
+                for block in &mut row.as_chunks_mut().0[blocks.clone()] {
+                    function.apply(f32x16::load_array_ref(simd, block)).store_array(block);
+                }
+            }
+        });
     }
 }
 
+/// Writes squared distances if `RADIAL`, and otherwise dot products.
+#[inline(always)]
+fn measure_dense<S: Simd, const N: usize, const RADIAL: bool>(
+    simd: S,
+    columns: &[Column],
+    mut blocks: Range<usize>,
+    queries: [&Point; N],
+    rows: &mut [&mut [f32]; N],
+) {
+    // It takes four independent sums to keep the CPU busy, so a lone query meets four blocks at a time.
+    while N == 1 && blocks.len() >= 4 {
+        measure_tile::<S, N, 4, RADIAL>(simd, columns, blocks.start, queries, rows);
+        blocks.start += 4;
+    }
+    for block in blocks {
+        measure_tile::<S, N, 1, RADIAL>(simd, columns, block, queries, rows);
+    }
+}
+
+/// `N` queries against `B` blocks from `first` on.
+///
 /// Distances are sums of squared differences, which unlike ‖a‖² + ‖b‖² − 2a·b lose nothing for near points.
 #[inline(always)]
-fn fill_dense<S: Simd, const N: usize, const RADIAL: bool>(
+fn measure_tile<S: Simd, const N: usize, const B: usize, const RADIAL: bool>(
     simd: S,
-    function: Function,
     columns: &[Column],
-    blocks: Range<usize>,
+    first: usize,
     queries: [&Point; N],
-    rows: [&mut [f32]; N],
+    rows: &mut [&mut [f32]; N],
 ) {
     let width = queries[0].values.len();
     let queries = queries.map(|query| &query.values[..width]);
-    for block in blocks {
-        let mut sums = [f32x16::splat(simd, 0.0); N];
-        for (index, column) in columns[block * width..][..width].iter().enumerate() {
-            let values = f32x16::load_array_ref(simd, &column.0);
-            for query in 0..N {
-                let value = queries[query][index];
-                sums[query] = if RADIAL {
-                    (values - value).mul_add(values - value, sums[query])
-                } else {
-                    values.mul_add(value, sums[query])
-                };
+    let blocks: [_; B] = std::array::from_fn(|block| &columns[(first + block) * width..][..width]);
+    let mut sums = [[f32x16::splat(simd, 0.0); B]; N];
+    for column in 0..width {
+        for (query, sums) in queries.iter().zip(&mut sums) {
+            for (block, sum) in blocks.iter().zip(sums) {
+                let (values, value) = (f32x16::load_array_ref(simd, &block[column].0), query[column]);
+                *sum =
+                    if RADIAL { (values - value).mul_add(values - value, *sum) } else { values.mul_add(value, *sum) };
             }
         }
-        for query in 0..N {
-            function.apply(sums[query]).store_slice(&mut rows[query][block * BLOCK..][..BLOCK]);
+    }
+    for (row, sums) in rows.iter_mut().zip(sums) {
+        for (slots, sum) in row.as_chunks_mut().0[first..].iter_mut().zip(sums) {
+            sum.store_array(slots);
         }
     }
 }

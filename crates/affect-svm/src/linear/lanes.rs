@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use affect_core::{Matrix, Result, SparseRow};
+use affect_core::ndarray::ArrayView2;
+use affect_core::{Matrix, Result, SparseRow, SparseRows};
 use fearless_simd::{dispatch, f32x8, prelude::*};
 
 use super::objective::{Loss, Task};
@@ -55,6 +56,7 @@ pub(super) fn solve(
         weights: weights[start..].as_chunks_mut().0,
         biases: [0.0; LANES],
         objectives: [0.0; LANES],
+        narrowed: Vec::new(),
     };
     let level = solver.instruction_set.level();
     let converged =
@@ -75,11 +77,15 @@ struct Descent<'a, 'x> {
     states: Vec<RowState>,
     weights: &'a mut [Lanes],
     biases: Lanes,
+    /// The dual objective of each lane.
     objectives: [f64; LANES],
+    /// The dense row being visited, in single precision.
+    narrowed: Vec<f32>,
 }
 
-/// The sums of one pass.
-struct Totals<S: Simd> {
+/// What a pass keeps in registers: the biases, and its sums.
+struct Running<S: Simd> {
+    biases: f32x8<S>,
     gain: f32x8<S>,
     gap: f32x8<S>,
     largest_move: f32x8<S>,
@@ -88,93 +94,111 @@ struct Totals<S: Simd> {
 impl Descent<'_, '_> {
     #[inline(always)]
     fn pass<S: Simd>(&mut self, simd: S, active: &mut Vec<usize>, reach: f32) -> Pass {
-        let zero = f32x8::splat(simd, 0.0);
-        let mut totals = Totals { gain: zero, gap: zero, largest_move: zero };
-        let (mut biases, constant) = (f32x8::load_array(simd, self.biases), f32::from(self.solver.bias));
-        let (mut kept, mut narrowed) = (0, Vec::new());
+        let (zero, biases) = (f32x8::splat(simd, 0.0), f32x8::load_array(simd, self.biases));
+        let (mut running, mut kept) = (Running { biases, gain: zero, gap: zero, largest_move: zero }, 0);
         for position in 0..active.len() {
-            let row = active[position];
-            let change;
-            let clearance;
-            match self.x {
-                Matrix::Sparse(rows) => {
-                    if let Some(&ahead) = active.get(position + 8) {
-                        self.prefetch_row(simd, ahead, rows.row(ahead));
-                    }
-                    if let Some(&ahead) = active.get(position + 3) {
-                        for &column in rows.row(ahead).columns {
-                            prefetch(simd, self.weights.as_ptr().wrapping_add(column as usize));
-                        }
-                    }
-                    let entries = rows.row(row);
-                    let values = biases + sparse_dot(simd, entries, self.weights);
-                    (change, clearance) = step(self.solver, &mut self.states[row], values, &mut totals);
-                    if change.simd_ne(0.0).any_true() {
-                        for (column, value) in entries.entries() {
-                            add(&mut self.weights[column as usize], change, value);
-                        }
-                    }
-                }
-                Matrix::Dense(cells) => {
-                    if let Some(&ahead) = active.get(position + 2) {
-                        prefetch(simd, &self.states[ahead].duals);
-                        prefetch(simd, &self.states[ahead].norm);
-                        for line in dense_row(cells, ahead).chunks(8).take(16) {
-                            prefetch(simd, line.as_ptr());
-                        }
-                    }
-                    narrowed.resize(cells.ncols(), 0.0);
-                    for (narrow, &value) in narrowed.iter_mut().zip(dense_row(cells, row)) {
-                        *narrow = value as f32;
-                    }
-                    let values = biases + dense_dot(simd, &narrowed, self.weights);
-                    (change, clearance) = step(self.solver, &mut self.states[row], values, &mut totals);
-                    if change.simd_ne(0.0).any_true() {
-                        for (weights, &value) in self.weights.iter_mut().zip(&narrowed) {
-                            add(weights, change, value);
-                        }
-                    }
-                }
-            }
-            biases = change.mul_add(constant, biases);
-            active[kept] = row;
+            let clearance = match self.x {
+                Matrix::Sparse(rows) => self.visit_sparse(simd, rows, &active[position..], &mut running),
+                Matrix::Dense(cells) => self.visit_dense(simd, cells, &active[position..], &mut running),
+            };
+            active[kept] = active[position];
             kept += usize::from(clearance.simd_le(reach).any_true());
         }
         active.truncate(kept);
-        self.biases = biases.to_array();
-        (0..LANES).for_each(|lane| self.objectives[lane] += f64::from(totals.gain[lane]));
-        let within_tolerance =
-            |lane: usize| f64::from(totals.gap[lane]) <= self.solver.tolerance * self.objectives[lane];
+        self.biases = running.biases.to_array();
+        let (gain, gap) = (running.gain.to_array(), running.gap.to_array());
+        self.objectives.iter_mut().zip(gain).for_each(|(objective, gain)| *objective += f64::from(gain));
+        let within_tolerance = |lane: usize| f64::from(gap[lane]) <= self.solver.tolerance * self.objectives[lane];
         Pass {
             within_tolerance: (0..LANES).all(within_tolerance),
-            largest_move: totals.largest_move.reduce_max().into(),
+            largest_move: running.largest_move.reduce_max().into(),
         }
+    }
+
+    /// Takes the step of the first row in `queue`, and returns its clearances.
+    #[inline(always)]
+    fn visit_sparse<S: Simd>(
+        &mut self,
+        simd: S,
+        rows: &SparseRows,
+        queue: &[usize],
+        running: &mut Running<S>,
+    ) -> f32x8<S> {
+        // First a row's entries are fetched, and once they have come, the weights that they point to.
+        if let Some(&ahead) = queue.get(8) {
+            self.prefetch_state(simd, ahead);
+            let SparseRow { columns, values } = rows.row(ahead);
+            for offset in [0, 16, 32] {
+                prefetch(simd, columns.as_ptr().wrapping_add(offset));
+                prefetch(simd, values.as_ptr().wrapping_add(offset));
+            }
+        }
+        if let Some(&ahead) = queue.get(3) {
+            for &column in rows.row(ahead).columns {
+                prefetch(simd, self.weights.as_ptr().wrapping_add(column as usize));
+            }
+        }
+        let row = rows.row(queue[0]);
+        let (change, clearance) =
+            step(self.solver, &mut self.states[queue[0]], sparse_dot(simd, row, self.weights), running);
+        if change.simd_ne(0.0).any_true() {
+            let weights = &mut *self.weights;
+            for (column, value) in row.entries() {
+                add(&mut weights[column as usize], change, value);
+            }
+        }
+        clearance
     }
 
     #[inline(always)]
-    fn prefetch_row<S: Simd>(&self, simd: S, row: usize, entries: SparseRow<'_>) {
+    fn visit_dense<S: Simd>(
+        &mut self,
+        simd: S,
+        cells: ArrayView2<'_, f64>,
+        queue: &[usize],
+        running: &mut Running<S>,
+    ) -> f32x8<S> {
+        if let Some(&ahead) = queue.get(2) {
+            self.prefetch_state(simd, ahead);
+            for line in dense_row(cells, ahead).chunks(8).take(16) {
+                prefetch(simd, line.as_ptr());
+            }
+        }
+        let row = &mut self.narrowed;
+        row.resize(cells.ncols(), 0.0);
+        for (narrow, &value) in row.iter_mut().zip(dense_row(cells, queue[0])) {
+            *narrow = value as f32;
+        }
+        let (change, clearance) =
+            step(self.solver, &mut self.states[queue[0]], dense_dot(simd, row, self.weights), running);
+        if change.simd_ne(0.0).any_true() {
+            for (weights, &value) in self.weights.iter_mut().zip(&*row) {
+                add(weights, change, value);
+            }
+        }
+        clearance
+    }
+
+    #[inline(always)]
+    fn prefetch_state<S: Simd>(&self, simd: S, row: usize) {
         prefetch(simd, &self.states[row].duals);
         prefetch(simd, &self.states[row].norm);
-        for offset in [0, 16, 32] {
-            prefetch(simd, entries.columns.as_ptr().wrapping_add(offset));
-            prefetch(simd, entries.values.as_ptr().wrapping_add(offset));
-        }
     }
 }
 
-/// Optimises a row's dual variables given its decision `values`. Returns their changes and clearances.
+/// Optimises a row's dual variables given its dot products with the weights. Returns their changes and clearances.
 #[inline(always)]
 fn step<S: Simd>(
     solver: &Solver,
     state: &mut RowState,
-    values: f32x8<S>,
-    totals: &mut Totals<S>,
+    dots: f32x8<S>,
+    running: &mut Running<S>,
 ) -> (f32x8<S>, f32x8<S>) {
-    let simd = values.token();
+    let simd = dots.token();
     let (zero, infinity) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, f32::INFINITY));
     let (dual, target) = (f32x8::load_array(simd, state.duals), f32x8::load_array(simd, state.targets));
     let (cost, norm, epsilon) = (f32x8::load_array(simd, state.costs), state.norm, solver.objective.epsilon() as f32);
-    let (busy, residual) = (cost.simd_gt(zero), target - values);
+    let (busy, residual) = (cost.simd_gt(zero), target - running.biases - dots);
     let pull = dual.mul_add(norm, residual);
     let (side, excess) = match solver.objective.task {
         Task::Classification => (target, target * residual),
@@ -188,12 +212,13 @@ fn step<S: Simd>(
     let size = ((side * pull - epsilon).max(zero) * (1.0 / (ridge + norm).max(f32::MIN_POSITIVE))).min(bound);
     let change = side * size - dual;
     (side * size).store_array(&mut state.duals);
+    running.biases = change.mul_add(f32::from(solver.bias), running.biases);
 
     let old_penalty = dual.abs() * (0.5 * ridge).mul_add(dual.abs(), epsilon);
     let new_penalty = size * (0.5 * ridge).mul_add(size, epsilon);
-    totals.gain += change * (residual - change * (0.5 * norm)) + old_penalty - new_penalty;
-    totals.gap += cost * loss + old_penalty - dual * residual;
-    totals.largest_move = totals.largest_move.max(change.abs() * norm);
+    running.gain += change * (residual - change * (0.5 * norm)) + old_penalty - new_penalty;
+    running.gap += cost * loss + old_penalty - dual * residual;
+    running.largest_move = running.largest_move.max(change.abs() * norm);
     let clearance = size.simd_eq(zero).select(-excess, size.simd_eq(bound).select(excess, zero));
     (change, busy.select(change.simd_eq(zero).select(clearance, zero), infinity))
 }

@@ -81,6 +81,9 @@ impl Solver {
 
     pub fn solve(&self, x: Matrix<'_>, problems: &dyn Problems, context: &Context<'_>) -> Result<Hyperplanes> {
         Error::check_positive("tolerance", self.tolerance)?;
+        if self.max_passes == 0 {
+            return Err(Error::parameter("max_passes", "at least 1", 0));
+        }
         Error::check_at_most("weights", MAX_WEIGHTS, x.ncols().saturating_mul(problems.count()))?;
         let (route, tally) = (Route::choose(x, problems), Tally::new(context, problems.count()));
         match x {

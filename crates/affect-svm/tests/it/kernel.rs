@@ -18,6 +18,14 @@ fn one_vs_one_scores_are_those_of_scikit_learn() {
     }
 }
 
+/// scikit-learn's decision values for the three pairs are -1.03062, -0.8835 and 0.6184.
+#[test]
+fn a_one_vs_one_margin_is_the_worst_defeat() {
+    let (x, labels) = overlapping();
+    let model = KernelSvm::new().gamma(0.7).multiclass(Multiclass::OneVsOne).fit(&x, &labels).unwrap();
+    assert_near(&model.margins(&probe()).unwrap(), &[0.0, -1.03062, -0.8835], 2e-3);
+}
+
 #[test]
 fn one_vs_rest_scores_are_those_of_scikit_learn() {
     let (x, labels) = overlapping();

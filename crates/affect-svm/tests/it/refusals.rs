@@ -29,6 +29,7 @@ fn a_bad_parameter_is_named() {
         assert_refused(LinearSvm::new().class_weights(weights).fit(&x, &labels), "`class_weights`");
     }
     let polynomial = |degree, offset| KernelSvm::new().kernel(Kernel::Polynomial { degree, offset }).fit(&x, &labels);
+    assert_refused(LinearSvm::new().max_passes(0).fit(&x, &labels), "`max_passes`");
     assert_refused(polynomial(0, 1.0), "`degree`");
     assert_refused(polynomial(2, -1.0), "`offset`");
     assert_refused(LinearSvr::new().epsilon(-1.0).fit(&x, &[0.0; 48]), "`epsilon`");
