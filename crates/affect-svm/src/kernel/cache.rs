@@ -21,7 +21,7 @@ pub(super) struct KernelRows<'a> {
     points: Vec<&'a Point>,
     source: Source<'a>,
     cache: Mutex<Cache>,
-    /// The bytes that the subsets of this matrix may use, each with its own subsets.
+    /// The bytes that the subsets of this matrix may use on one thread, with their own subsets.
     subset_budget: usize,
 }
 

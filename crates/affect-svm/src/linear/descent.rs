@@ -3,7 +3,7 @@
 use affect_core::Result;
 use fearless_simd::dispatch;
 
-use super::schedule::{Pass, Schedule};
+use super::schedule::{Mode, Pass, Schedule};
 use super::solver::{Solution, Solver};
 use super::space::Space;
 use crate::problem::Term;
@@ -12,10 +12,8 @@ pub(super) fn solve(solver: &Solver, space: impl Space, terms: &[Term], schedule
     let norms = (0..terms.len()).map(|index| space.norm(index)).collect();
     let mut descent = Descent { solver, space, terms, norms, duals: vec![0.0; terms.len()], objective: 0.0 };
     let level = solver.instruction_set.level();
-    let converged = schedule.run(
-        &Vec::from_iter(0..terms.len()),
-        &mut |active, reach| dispatch!(level, _ => descent.pass(active, reach)),
-    )?;
+    let converged = schedule
+        .run(&Vec::from_iter(0..terms.len()), &mut |active, mode| dispatch!(level, _ => descent.pass(active, mode)))?;
     Ok(descent.space.into_solution(&descent.duals, converged))
 }
 
@@ -31,21 +29,22 @@ struct Descent<'a, S> {
 
 impl<S: Space> Descent<'_, S> {
     #[inline(always)]
-    fn pass(&mut self, active: &mut Vec<usize>, reach: f64) -> Pass {
+    fn pass(&mut self, active: &mut Vec<usize>, mode: Mode) -> Pass {
         let (mut gap, mut largest_move, mut kept) = (0.0, 0.0_f64, 0);
         for position in 0..active.len() {
             let index = active[position];
             let (term, norm) = (&self.terms[index], self.norms[index]);
             let step = self.solver.objective.step(term, norm, self.duals[index], term.target - self.space.value(index));
-            let change = step.dual - std::mem::replace(&mut self.duals[index], step.dual);
-            if change != 0.0 {
+            let change = step.dual - self.duals[index];
+            if change != 0.0 && mode != Mode::Measure {
+                self.duals[index] = step.dual;
                 self.space.add(index, change);
+                self.objective += step.gain;
             }
-            self.objective += step.gain;
             gap += step.gap;
             largest_move = largest_move.max(change.abs() * norm);
             active[kept] = index;
-            kept += usize::from(step.clearance <= reach);
+            kept += usize::from(step.clearance <= mode.reach());
         }
         active.truncate(kept);
         Pass { within_tolerance: gap <= self.solver.tolerance * self.objective, largest_move }

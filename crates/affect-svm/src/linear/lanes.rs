@@ -11,7 +11,7 @@ use fearless_simd::{dispatch, f32x8, prelude::*};
 
 use super::objective::{Loss, Task};
 use super::prefetch::prefetch;
-use super::schedule::{Pass, Schedule};
+use super::schedule::{Mode, Pass, Schedule};
 use super::solver::{Solution, Solver};
 use super::space::{dense_row, squared_length};
 use crate::problem::Problems;
@@ -60,7 +60,7 @@ pub(super) fn solve(
     };
     let level = solver.instruction_set.level();
     let converged =
-        schedule.run(&rows, &mut |active, reach| dispatch!(level, simd => descent.pass(simd, active, reach as f32)))?;
+        schedule.run(&rows, &mut |active, mode| dispatch!(level, simd => descent.pass(simd, active, mode)))?;
 
     let biases = descent.biases[..count].iter().map(|&bias| bias.into()).collect();
     for column in 0..x.ncols() {
@@ -83,8 +83,9 @@ struct Descent<'a, 'x> {
     narrowed: Vec<f32>,
 }
 
-/// What a pass keeps in registers: the biases, and its sums.
+/// What a pass keeps in registers: its mode, the biases, and its sums.
 struct Running<S: Simd> {
+    mode: Mode,
     biases: f32x8<S>,
     gain: f32x8<S>,
     gap: f32x8<S>,
@@ -93,16 +94,16 @@ struct Running<S: Simd> {
 
 impl Descent<'_, '_> {
     #[inline(always)]
-    fn pass<S: Simd>(&mut self, simd: S, active: &mut Vec<usize>, reach: f32) -> Pass {
+    fn pass<S: Simd>(&mut self, simd: S, active: &mut Vec<usize>, mode: Mode) -> Pass {
         let (zero, biases) = (f32x8::splat(simd, 0.0), f32x8::load_array(simd, self.biases));
-        let (mut running, mut kept) = (Running { biases, gain: zero, gap: zero, largest_move: zero }, 0);
+        let (mut running, mut kept) = (Running { mode, biases, gain: zero, gap: zero, largest_move: zero }, 0);
         for position in 0..active.len() {
             let clearance = match self.x {
                 Matrix::Sparse(rows) => self.visit_sparse(simd, rows, &active[position..], &mut running),
                 Matrix::Dense(cells) => self.visit_dense(simd, cells, &active[position..], &mut running),
             };
             active[kept] = active[position];
-            kept += usize::from(clearance.simd_le(reach).any_true());
+            kept += usize::from(clearance.simd_le(mode.reach() as f32).any_true());
         }
         active.truncate(kept);
         self.biases = running.biases.to_array();
@@ -209,15 +210,18 @@ fn step<S: Simd>(
         Loss::SquaredHinge => (busy.select(0.5 / cost, zero), busy.select(infinity, zero), slack * slack),
         Loss::Hinge => (zero, cost, slack),
     };
+    let old_penalty = dual.abs() * (0.5 * ridge).mul_add(dual.abs(), epsilon);
+    running.gap += cost * loss + old_penalty - dual * residual;
+    if running.mode == Mode::Measure {
+        return (zero, zero);
+    }
+
     let size = ((side * pull - epsilon).max(zero) * (1.0 / (ridge + norm).max(f32::MIN_POSITIVE))).min(bound);
     let change = side * size - dual;
     (side * size).store_array(&mut state.duals);
     running.biases = change.mul_add(f32::from(solver.bias), running.biases);
-
-    let old_penalty = dual.abs() * (0.5 * ridge).mul_add(dual.abs(), epsilon);
     let new_penalty = size * (0.5 * ridge).mul_add(size, epsilon);
     running.gain += change * (residual - change * (0.5 * norm)) + old_penalty - new_penalty;
-    running.gap += cost * loss + old_penalty - dual * residual;
     running.largest_move = running.largest_move.max(change.abs() * norm);
     let clearance = size.simd_eq(zero).select(-excess, size.simd_eq(bound).select(excess, zero));
     (change, busy.select(change.simd_eq(zero).select(clearance, zero), infinity))

@@ -5,6 +5,24 @@ use fastrand::Rng;
 
 use crate::problem::Tally;
 
+/// What a pass does with each row.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mode {
+    /// Takes its step, and drops it from the list if it lies further than `reach` from leaving its bound.
+    Step { reach: f64 },
+    /// Changes nothing, so that the gap is that of one hyperplane: a proof of how near it is to the optimum.
+    Measure,
+}
+
+impl Mode {
+    pub fn reach(self) -> f64 {
+        match self {
+            Self::Step { reach } => reach,
+            Self::Measure => f64::INFINITY,
+        }
+    }
+}
+
 /// What a pass over some rows found.
 pub(super) struct Pass {
     /// Whether the duality gap, summed over the rows as each was met, was within the tolerance.
@@ -24,30 +42,25 @@ impl<'a> Schedule<'a> {
         Self { max_passes, random: Rng::with_seed(seed), tally }
     }
 
-    /// Runs `pass` on `rows` in ever new orders, and says whether a pass over all of them met the tolerance.
+    /// Runs `pass` on `rows` in ever new orders, and says whether the hyperplane came within the tolerance.
     ///
-    /// A pass is handed the reach of the one before it, and drops from the list each row that lies further than that
-    /// from leaving its bound. This is LIBLINEAR's shrinking. Dropped rows return before the end, and now and then.
-    pub fn run(mut self, rows: &[usize], pass: &mut dyn FnMut(&mut Vec<usize>, f64) -> Pass) -> Result<bool> {
+    /// A pass's reach is the largest move of the one before it. This is LIBLINEAR's shrinking. Dropped rows return
+    /// before the end, and now and then.
+    pub fn run(mut self, rows: &[usize], pass: &mut dyn FnMut(&mut Vec<usize>, Mode) -> Pass) -> Result<bool> {
         let (mut active, mut reach) = (rows.to_vec(), f64::INFINITY);
         let (mut visits, mut last_whole) = (0, 0);
         while visits < self.max_passes.saturating_mul(rows.len().max(1)) {
             self.tally.poll()?;
             self.random.shuffle(&mut active);
-            let whole = active.len() == rows.len();
-            if whole {
+            visits += active.len().max(1);
+            let found = pass(&mut active, Mode::Step { reach });
+            reach = found.largest_move;
+            if found.within_tolerance || visits - last_whole > 10 * rows.len() {
+                rows.clone_into(&mut active);
                 last_whole = visits;
             }
-            visits += active.len().max(1);
-            let found = pass(&mut active, reach);
-            if found.within_tolerance && whole {
+            if found.within_tolerance && pass(&mut active, Mode::Measure).within_tolerance {
                 return Ok(true);
-            }
-            reach = found.largest_move;
-            // A pass that skips only a few rows saves little, and cannot be the last.
-            let few_dropped = active.len() > rows.len() - rows.len() / 8;
-            if found.within_tolerance || (whole && few_dropped) || visits - last_whole > 10 * rows.len() {
-                rows.clone_into(&mut active);
             }
         }
         Ok(false)

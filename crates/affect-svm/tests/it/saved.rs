@@ -104,6 +104,7 @@ fn a_sigmoid_calibrator_opens() {
 #[test]
 fn a_calibrated_svm_opens() {
     let (x, truth) = mostly_right();
-    let fitted = Calibrated::new(LinearSvm::new()).fit(&x, &Vec::from_iter(truth.iter().map(usize::to_string)));
+    let fitted =
+        Calibrated::new(LinearSvm::new().tolerance(1e-9)).fit(&x, &Vec::from_iter(truth.iter().map(usize::to_string)));
     check("calibrated", fitted, |model| model.probabilities(&array![[1.0, -1.0]]), &[0.8, 0.2]);
 }
