@@ -5,7 +5,7 @@ use affect_examples::report::Page;
 use affect_examples::{Bars, CsvOut, Table, percent};
 use affect_metrics::{ConfusionMatrix, Folds, KFold, Split, calibration_error};
 use affect_speech::ndarray::Array2;
-use affect_speech::{Context, Groups, Recording, SpeechClassifier, SpeechModel, prelude::*};
+use affect_speech::{Context, Groups, Recording, SpeechClassifier};
 use anyhow::Result;
 
 use crate::inputs::{self, ColumnOptions, FaceOption, Row};
@@ -142,14 +142,13 @@ fn test(
     systems: &[System],
     context: &Context<'_>,
 ) -> affect_speech::Result<Vec<Vec<Answer>>> {
-    let model: SpeechModel = fit(classifier, split.train.iter().map(|&row| &rows[row]), context)?;
+    let model = fit(classifier, split.train.iter().map(|&row| &rows[row]), context)?;
     let mut answers = vec![Vec::new(); split.test.len()];
     for system in systems {
         let recordings: Vec<_> = split.test.iter().map(|&row| (system.present)(&rows[row])).collect();
-        for (answers, prediction) in answers.iter_mut().zip(model.recognise_all(&recordings, context)?) {
+        for (answers, prediction) in answers.iter_mut().zip(model.classify_all(&recordings, context)?) {
             let prediction = prediction?;
-            let top = prediction.probabilities[model.classes().best(&prediction.probabilities)];
-            answers.push(prediction.label.map(|label| (label, top)));
+            answers.push(prediction.label().cloned().zip(prediction.confidence()));
         }
     }
     Ok(answers)

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use affect_examples::Bars;
-use affect_speech::{SpeechClassifier, SpeechModel, prelude::*};
+use affect_speech::{SpeechClassifier, SpeechClassifierModel, prelude::*};
 use anyhow::{Result, bail};
 use clap::Args;
 
@@ -35,9 +35,9 @@ impl EncoderOption {
 pub struct TrainingOptions {
     #[command(flatten)]
     encoder: EncoderOption,
-    /// Lets common classes count for more, where by default all count the same
-    #[arg(long)]
-    unbalanced: bool,
+    /// From 0 (every recording counts the same) to 1 (every class does)
+    #[arg(long, default_value_t = 1.0)]
+    balance: f64,
     /// The seed of the folds and the solver
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
@@ -45,7 +45,7 @@ pub struct TrainingOptions {
 
 impl TrainingOptions {
     pub fn classifier(&self, bars: &Bars) -> Result<SpeechClassifier> {
-        Ok(self.encoder.classifier(bars)?.balanced(!self.unbalanced).seed(self.seed))
+        Ok(self.encoder.classifier(bars)?.balance(self.balance).seed(self.seed))
     }
 }
 
@@ -62,8 +62,8 @@ pub struct ModelOptions {
 impl ModelOptions {
     /// Loads the model, which must have been trained with face features just if `face` gives some.
     #[cfg_attr(not(feature = "encoders"), expect(unused_variables, reason = "only a download shows progress"))]
-    pub fn load(&self, face: Option<&Path>, bars: &Bars) -> Result<SpeechModel> {
-        let (model, name) = (SpeechModel::load(&self.model)?, self.model.display());
+    pub fn load(&self, face: Option<&Path>, bars: &Bars) -> Result<SpeechClassifierModel> {
+        let (model, name) = (SpeechClassifierModel::load(&self.model)?, self.model.display());
         match (model.face_names().is_empty(), face) {
             (false, None) => bail!("{name} was trained with --face, and cannot be used without face features"),
             (true, Some(_)) => bail!("{name} was trained without face features, so leave out --face"),

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use affect_examples::{Bars, CsvOut, warn};
-use affect_speech::{SpeechModel, prelude::*};
+use affect_speech::{Prediction, SpeechClassifierModel, prelude::*};
 use anyhow::Result;
 
 use crate::inputs::{self, ColumnOptions, FaceOption};
@@ -33,22 +33,23 @@ impl Predict {
         batches.iter_mut().try_for_each(|rows| self.face.attach(rows, Some(model.face_names())))?;
         let mut predictions = Vec::new();
         for rows in &batches {
-            predictions.extend(model.recognise_all(&inputs::recordings(rows), &bars.context())?);
+            predictions.extend(model.classify_all(&inputs::recordings(rows), &bars.context())?);
         }
         bars.clear();
 
         let mut csv = CsvOut::new(out, [vec!["path".into()], answer_columns(&model), vec!["note".into()]].concat())?;
-        let priors = model.classes().priors();
+
         for (row, prediction) in batches.iter().flatten().zip(&predictions) {
             csv.text(&row.path.to_string_lossy())?;
             match prediction {
                 Ok(prediction) => {
-                    write_answer(&mut csv, prediction.label.as_deref().unwrap_or(""), &prediction.probabilities)?;
-                    csv.row([if prediction.label.is_some() { "" } else { "no speech" }])?;
+                    write_answer(&mut csv, prediction)?;
+                    csv.row([if prediction.label().is_some() { "" } else { "no speech" }])?;
                 }
                 Err(error) => {
                     warn(error);
-                    write_answer(&mut csv, "", &priors)?;
+                    csv.text("")?;
+                    write_probabilities(&mut csv, model.classes().priors())?;
                     csv.row(["unreadable"])?;
                 }
             }
@@ -59,11 +60,15 @@ impl Predict {
 }
 
 /// The header of what [`write_answer`] writes.
-pub fn answer_columns(model: &SpeechModel) -> Vec<String> {
+pub fn answer_columns(model: &SpeechClassifierModel) -> Vec<String> {
     ["predicted".into()].into_iter().chain(model.classes().iter().map(|class| format!("p_{class}"))).collect()
 }
 
-pub fn write_answer(csv: &mut CsvOut<impl Write>, label: &str, probabilities: &[f64]) -> io::Result<()> {
-    csv.text(label)?;
-    probabilities.iter().try_for_each(|probability| csv.number(format_args!("{probability:.6}")))
+pub fn write_answer(csv: &mut CsvOut<impl Write>, prediction: &Prediction) -> io::Result<()> {
+    csv.text(prediction.label().map_or("", String::as_str))?;
+    write_probabilities(csv, prediction.probabilities().map(|(_, probability)| probability))
+}
+
+fn write_probabilities(csv: &mut CsvOut<impl Write>, probabilities: impl IntoIterator<Item = f64>) -> io::Result<()> {
+    probabilities.into_iter().try_for_each(|probability| csv.number(format_args!("{probability:.6}")))
 }

@@ -62,7 +62,7 @@ fn live_chunk() -> Result<Option<Vec<f32>>> {
 fn write(csv: &mut CsvOut<impl Write>, segments: &[Segment]) -> io::Result<usize> {
     for segment in segments {
         [segment.start, segment.end].iter().try_for_each(|seconds| csv.number(format_args!("{seconds:.2}")))?;
-        write_answer(csv, &segment.label, &segment.probabilities)?;
+        write_answer(csv, &segment.prediction)?;
         csv.end_row()?;
     }
     csv.flush()?;

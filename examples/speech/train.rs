@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use affect_examples::{Bars, Table};
-use affect_speech::{Context, SpeechClassifier, SpeechModel, prelude::*};
+use affect_speech::{Context, SpeechClassifier, SpeechClassifierModel, prelude::*};
 use anyhow::Result;
 
 use crate::inputs::{self, ColumnOptions, FaceOption, Row};
@@ -46,7 +46,7 @@ pub fn fit<'a>(
     classifier: &SpeechClassifier,
     rows: impl IntoIterator<Item = &'a Row>,
     context: &Context<'_>,
-) -> affect_speech::Result<SpeechModel> {
+) -> affect_speech::Result<SpeechClassifierModel> {
     let examples = rows.into_iter().filter(|row| row.has_speech());
     let (recordings, labels): (Vec<_>, Vec<_>) =
         examples.filter_map(|row| Some((row.recording(), row.label.clone()?))).unzip();

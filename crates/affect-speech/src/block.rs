@@ -3,7 +3,7 @@ use affect_signal::Audio;
 
 /// Features of your own, which a classifier weighs beside the built-in ones.
 ///
-/// The block is saved with the model, so a model that has one is loaded as `SpeechModel<Label, YourBlock>`.
+/// The block is saved with the model, so a model that has one is loaded as `SpeechClassifierModel<Label, YourBlock>`.
 ///
 /// ```
 /// use affect_speech::{Audio, FeatureBlock, Result, SpeechClassifier};

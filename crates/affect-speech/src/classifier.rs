@@ -4,7 +4,7 @@ use affect_svm::LinearSvm;
 use crate::limits::MAX_TRAINING_RECORDINGS;
 use crate::recording::group_speakers;
 use crate::scorer::{Blocks, Examples, Scorer};
-use crate::{Extractor, FeatureBlock, Recording, SpeechModel};
+use crate::{Extractor, FeatureBlock, Recording, SpeechClassifierModel};
 
 /// Learns emotions, or any other classes, from labelled [`Recording`]s.
 ///
@@ -26,13 +26,13 @@ use crate::{Extractor, FeatureBlock, Recording, SpeechModel};
 pub struct SpeechClassifier<B = ()> {
     extractor: Extractor<B>,
     c: f64,
-    balanced: bool,
+    balance: f64,
     seed: u64,
 }
 
 impl Default for SpeechClassifier {
     fn default() -> Self {
-        Self { extractor: Extractor::new(), c: 0.7, balanced: true, seed: 0 }
+        Self { extractor: Extractor::new(), c: 0.7, balance: 1.0, seed: 0 }
     }
 }
 
@@ -59,7 +59,7 @@ impl<B: FeatureBlock> SpeechClassifier<B> {
 
     /// Adds features of your own, in place of any block added before.
     pub fn block<C: FeatureBlock>(self, block: C) -> SpeechClassifier<C> {
-        SpeechClassifier { extractor: self.extractor.block(block), c: self.c, balanced: self.balanced, seed: self.seed }
+        SpeechClassifier { extractor: self.extractor.block(block), c: self.c, balance: self.balance, seed: self.seed }
     }
 
     /// The SVMs' cost of an error, on rows that are scaled to about unit length. The default is 0.7.
@@ -67,10 +67,12 @@ impl<B: FeatureBlock> SpeechClassifier<B> {
         Self { c, ..self }
     }
 
-    /// Whether every class counts the same, however many recordings it has. The default is `true`, which serves
-    /// mean recall. With `false`, probabilities also reflect how common each class was in training.
-    pub fn balanced(self, balanced: bool) -> Self {
-        Self { balanced, ..self }
+    /// How far rare classes are made to count like common ones, from 0 to 1.
+    ///
+    /// At 1, the default, all classes count the same, which serves mean recall. At 0 all recordings do, and
+    /// probabilities also reflect how common each class was in training.
+    pub fn balance(self, balance: f64) -> Self {
+        Self { balance, ..self }
     }
 
     /// The seed of the inner folds and of the solver. The default is 0.
@@ -86,10 +88,13 @@ impl<B: FeatureBlock> SpeechClassifier<B> {
 
 /// Groups in the context keep rows together in the inner folds, and serve as speakers if no recording names one.
 impl<B: FeatureBlock, L: Label> Fit<[Recording], [L]> for SpeechClassifier<B> {
-    type Model = SpeechModel<L, B>;
+    type Model = SpeechClassifierModel<L, B>;
 
     fn fit_with(&self, recordings: &[Recording], labels: &[L], context: &Context<'_>) -> Result<Self::Model> {
         Error::check_positive("c", self.c)?;
+        if !(0.0..=1.0).contains(&self.balance) {
+            return Err(Error::parameter("balance", "from 0 to 1", self.balance));
+        }
         Error::check_count("labels", recordings.len(), labels.len())?;
         Error::check_at_most("recordings", MAX_TRAINING_RECORDINGS, recordings.len())?;
         let (classes, class_of) = Classes::encode(labels)?;
@@ -105,10 +110,10 @@ impl<B: FeatureBlock, L: Label> Fit<[Recording], [L]> for SpeechClassifier<B> {
         self.extractor.validate(&face_names)?;
         let rows = self.extractor.matrix(recordings, &face_names, context)?;
 
-        let examples = Examples { class_of, class_count: classes.len(), weights, speakers, groups };
-        let examples = if self.balanced { examples.balanced() } else { examples };
+        let examples =
+            Examples { class_of, class_count: classes.len(), weights, speakers, groups }.balanced(self.balance);
         let (svm, blocks) = (LinearSvm::new().c(self.c), Blocks::new(self.extractor.widths(&face_names)));
         let scorer = Scorer::fit(rows, blocks, &examples, svm, self.seed, context)?;
-        Ok(SpeechModel::new(classes, self.extractor.clone(), face_names, scorer))
+        Ok(SpeechClassifierModel::new(classes, self.extractor.clone(), face_names, scorer))
     }
 }

@@ -41,7 +41,8 @@ pub struct Extractor<B = ()> {
 pub(crate) struct Measurement {
     /// `None` if there was no speech.
     pub values: Option<Vec<f32>>,
-    wideband: bool,
+    /// How many of the acoustic features lie within the recording's bandwidth.
+    heard: usize,
     encoder: Option<u128>,
     block_names: Arc<[String]>,
 }
@@ -152,18 +153,18 @@ impl<B: FeatureBlock> Extractor<B> {
     fn measure_audio(&self, recording: &Recording, audio: &Audio) -> Result<Measurement> {
         recording.check_length(audio.samples().len())?;
         let (encoder, block_names) = (self.fingerprint(), self.block_names.clone());
-        let Some(mut heard) = acoustics::analyse(audio)? else {
-            return Ok(Measurement { values: None, wideband: false, encoder, block_names });
+        let Some(mut found) = acoustics::analyse(audio)? else {
+            return Ok(Measurement { values: None, heard: 0, encoder, block_names });
         };
         if let Some(encoder) = &self.encoder {
-            heard.features.extend(measure_block(encoder, encoder.dimension, &heard.speech)?);
+            found.features.extend(measure_block(encoder, encoder.dimension, &found.speech)?);
         }
-        let own = measure_block(&self.block, block_names.len(), &heard.speech);
-        heard.features.extend(own.map_err(|error| match error {
+        let own = measure_block(&self.block, block_names.len(), &found.speech);
+        found.features.extend(own.map_err(|error| match error {
             Error::Stage(_) => error,
             _ => recording.error(error),
         })?);
-        Ok(Measurement { values: Some(heard.features), wideband: heard.wideband, encoder, block_names })
+        Ok(Measurement { values: Some(found.features), heard: found.heard, encoder, block_names })
     }
 }
 
@@ -182,8 +183,6 @@ pub(crate) fn row_of(measured: &Recording, face: &[String]) -> Result<Option<Vec
     let face = measured.face_values(face)?;
     let (Sound::Measured(measurement), Some(values)) = (&measured.sound, measured.features()) else { return Ok(None) };
     let mut row: Vec<f64> = values.iter().map(|&value| value.into()).chain(face).collect();
-    if !measurement.wideband {
-        row[acoustics::UPPER_BAND].fill(f64::NAN);
-    }
+    row[measurement.heard..acoustics::WIDTH].fill(f64::NAN);
     Ok(Some(row))
 }

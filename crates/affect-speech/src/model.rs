@@ -10,7 +10,7 @@ use crate::extractor::row_of;
 use crate::limits::MAX_TRAINING_RECORDINGS;
 use crate::recording::group_speakers;
 use crate::scorer::{Enrolment, Scorer};
-use crate::{Extractor, FeatureBlock, Recording, Timeline};
+use crate::{Extractor, FeatureBlock, Prediction, Recording, Timeline};
 
 /// A fitted [`SpeechClassifier`](crate::SpeechClassifier), which may be [enrolled](Self::enrol) to one person.
 ///
@@ -19,18 +19,18 @@ use crate::{Extractor, FeatureBlock, Recording, Timeline};
 /// usual voice. [`Classify::scores`] gives probabilities; [`Predict::predict`] gives `None` where there is no speech.
 ///
 /// ```no_run
-/// use affect_speech::{Recording, SpeechModel, prelude::*};
+/// use affect_speech::{Recording, SpeechClassifierModel, prelude::*};
 ///
-/// let model: SpeechModel = SpeechModel::load("emotions.affect")?;
-/// let prediction = model.recognise(&Recording::file("call.mp3"))?;
-/// for (class, probability) in model.classes().iter().zip(&prediction.probabilities) {
+/// let model: SpeechClassifierModel = SpeechClassifierModel::load("emotions.affect")?;
+/// let prediction = model.classify(&Recording::file("call.mp3"))?;
+/// for (class, probability) in prediction.probabilities() {
 ///     println!("{class}: {probability:.2}");
 /// }
 /// # Ok::<(), affect_speech::Error>(())
 /// ```
 #[derive(Clone, Serialize, Deserialize)]
-pub struct SpeechModel<L = String, B = ()> {
-    classes: Classes<L>,
+pub struct SpeechClassifierModel<L = String, B = ()> {
+    classes: Arc<Classes<L>>,
     face_names: Vec<String>,
     /// Shared among the enrolled copies of a model.
     scorer: Arc<Scorer>,
@@ -45,37 +45,27 @@ struct Person {
     enrolment: Enrolment,
 }
 
-/// What a model says of one utterance.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Prediction<L = String> {
-    /// The likeliest class, or `None` if there is no speech: silence, steady noise, tones, or under 0.2 s of voice.
-    pub label: Option<L>,
-    /// The probability of each of the model's classes, in their order. Without speech, these are the class priors.
-    pub probabilities: Vec<f64>,
-}
-
-impl<L: Label, B: FeatureBlock> SpeechModel<L, B> {
+impl<L: Label, B: FeatureBlock> SpeechClassifierModel<L, B> {
     pub(crate) fn new(classes: Classes<L>, extractor: Extractor<B>, face_names: Vec<String>, scorer: Scorer) -> Self {
-        Self { classes, face_names, scorer: scorer.into(), person: None, extractor }
+        Self { classes: classes.into(), face_names, scorer: scorer.into(), person: None, extractor }
     }
 
     /// The emotion of one recording.
-    pub fn recognise(&self, recording: &Recording) -> Result<Prediction<L>> {
-        self.recognise_all(std::slice::from_ref(recording), &Context::new())?.remove(0)
+    pub fn classify(&self, recording: &Recording) -> Result<Prediction<L>> {
+        self.classify_all(std::slice::from_ref(recording), &Context::new())?.remove(0)
     }
 
     /// The emotion of each recording, in order. One that cannot be read gets its own error, and the rest go on.
     ///
     /// The whole fails only if it is cancelled, or if the encoder cannot be opened.
-    pub fn recognise_all(&self, recordings: &[Recording], context: &Context<'_>) -> Result<Vec<Result<Prediction<L>>>> {
+    pub fn classify_all(&self, recordings: &[Recording], context: &Context<'_>) -> Result<Vec<Result<Prediction<L>>>> {
         let mut measured = Vec::with_capacity(recordings.len());
         let mut predictions = Vec::with_capacity(recordings.len());
         for recording in self.extractor.measure_all(recordings, context)? {
             let recording = recording.and_then(|recording| recording.face_values(&self.face_names).map(|_| recording));
             predictions.push(recording.map(|recording| {
                 measured.extend(recording.features().is_some().then_some((predictions.len(), recording)));
-                Prediction { label: None, probabilities: self.classes.priors() }
+                Prediction::no_speech(self.classes.clone())
             }));
         }
 
@@ -84,8 +74,7 @@ impl<L: Label, B: FeatureBlock> SpeechModel<L, B> {
         let scored: Vec<_> = speakers.par_iter().map(score).collect::<Result<_>>()?;
         for (members, probabilities) in speakers.iter().zip(scored) {
             for (&at, row) in members.iter().zip(probabilities.outer_iter()) {
-                let label = Some(self.classes[self.classes.best(row)].clone());
-                predictions[measured[at].0] = Ok(Prediction { label, probabilities: row.to_vec() });
+                predictions[measured[at].0] = Ok(Prediction::new(self.classes.clone(), row.to_vec()));
             }
         }
         Ok(predictions)
@@ -107,9 +96,9 @@ impl<L: Label, B: FeatureBlock> SpeechModel<L, B> {
     /// like any model, and enrolling it again starts afresh.
     ///
     /// ```no_run
-    /// use affect_speech::{Recording, SpeechModel, prelude::*};
+    /// use affect_speech::{Recording, SpeechClassifierModel, prelude::*};
     ///
-    /// let model: SpeechModel = SpeechModel::load("emotions.affect")?;
+    /// let model: SpeechClassifierModel = SpeechClassifierModel::load("emotions.affect")?;
     /// let calls: Vec<_> = (1..=20).map(|call| Recording::file(format!("mia/{call}.wav"))).collect();
     /// model.enrol(&calls)?.save("mia.affect")?;
     /// # Ok::<(), affect_speech::Error>(())
@@ -123,9 +112,9 @@ impl<L: Label, B: FeatureBlock> SpeechModel<L, B> {
     /// Each label is an `L`, or an `Option<L>` if only some are known.
     ///
     /// ```no_run
-    /// use affect_speech::{Context, Recording, SpeechModel, prelude::*};
+    /// use affect_speech::{Context, Recording, SpeechClassifierModel, prelude::*};
     ///
-    /// let model: SpeechModel = SpeechModel::load("emotions.affect")?;
+    /// let model: SpeechClassifierModel = SpeechClassifierModel::load("emotions.affect")?;
     /// let examples = ["mia/1.wav", "mia/2.wav", "mia/3.wav"].map(Recording::file);
     /// let labels = [Some("angry".to_owned()), Some("sad".to_owned()), None];
     /// let mia = model.enrol_with(&examples, &labels, &Context::new())?;
@@ -200,8 +189,8 @@ impl<L: Label, B: FeatureBlock> SpeechModel<L, B> {
         self.scorer.probabilities(rows, self.person.as_deref().filter(is_speaker).map(|person| &person.enrolment))
     }
 
-    fn recognise_each(&self, recordings: &[Recording]) -> Result<Vec<Prediction<L>>> {
-        let predictions = self.recognise_all(recordings, &Context::new())?.into_iter().enumerate();
+    fn classify_each(&self, recordings: &[Recording]) -> Result<Vec<Prediction<L>>> {
+        let predictions = self.classify_all(recordings, &Context::new())?.into_iter().enumerate();
         predictions.map(|(row, prediction)| prediction.map_err(|cause| Error::row(row, cause))).collect()
     }
 }
@@ -211,7 +200,7 @@ fn same_name(a: &str, b: &str) -> bool {
     a.to_lowercase() == b.to_lowercase()
 }
 
-impl<L: Label, B> Labelled for SpeechModel<L, B> {
+impl<L: Label, B> Labelled for SpeechClassifierModel<L, B> {
     type Label = L;
 
     fn classes(&self) -> &Classes<L> {
@@ -219,23 +208,23 @@ impl<L: Label, B> Labelled for SpeechModel<L, B> {
     }
 }
 
-impl<L: Label, B: FeatureBlock> Predict<[Recording]> for SpeechModel<L, B> {
+impl<L: Label, B: FeatureBlock> Predict<[Recording]> for SpeechClassifierModel<L, B> {
     type Answer = Option<L>;
 
     fn predict(&self, recordings: &[Recording]) -> Result<Vec<Option<L>>> {
-        Ok(self.recognise_each(recordings)?.into_iter().map(|prediction| prediction.label).collect())
+        Ok(self.classify_each(recordings)?.iter().map(|prediction| prediction.label().cloned()).collect())
     }
 }
 
-impl<L: Label, B: FeatureBlock> Classify<[Recording]> for SpeechModel<L, B> {
+impl<L: Label, B: FeatureBlock> Classify<[Recording]> for SpeechClassifierModel<L, B> {
     fn scores(&self, recordings: &[Recording]) -> Result<Array2<f64>> {
-        let predictions = self.recognise_each(recordings)?;
-        let shape = (predictions.len(), self.classes.len());
-        Ok(Array2::from_shape_fn(shape, |(row, class)| predictions[row].probabilities[class]))
+        let predictions = self.classify_each(recordings)?;
+        let values = predictions.iter().flat_map(Prediction::probabilities).map(|(_, probability)| probability);
+        Array2::from_shape_vec((predictions.len(), self.classes.len()), values.collect()).map_err(Error::stage)
     }
 }
 
-impl<L: Label + Serialize, B: FeatureBlock> ModelFile for SpeechModel<L, B> {
+impl<L: Label + Serialize, B: FeatureBlock> ModelFile for SpeechClassifierModel<L, B> {
     const KIND: &'static str = "speech";
 
     fn class_names(&self) -> Vec<String> {
@@ -250,9 +239,9 @@ impl<L: Label + Serialize, B: FeatureBlock> ModelFile for SpeechModel<L, B> {
     }
 }
 
-impl<L: fmt::Debug, B> fmt::Debug for SpeechModel<L, B> {
+impl<L: fmt::Debug, B> fmt::Debug for SpeechClassifierModel<L, B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SpeechModel")
+        f.debug_struct("SpeechClassifierModel")
             .field("classes", &self.classes)
             .field("features", &self.scorer.width())
             .field("enrolled", &self.person.is_some())

@@ -2,26 +2,31 @@
 
 use std::f32::consts::PI;
 
-use affect_core::ndarray::{Array1, Array2, ArrayView1, s};
+use affect_core::ndarray::{Array2, ArrayView1, s};
 
 /// The names of the values of [`distribution`].
 pub const DISTRIBUTION: [&str; 11] =
     ["mean", "sd", "p2", "p25", "median", "p75", "p98", "iqr", "range", "skewness", "kurtosis"];
 
-/// The names of the values that [`Contours::describe`] adds after those of the distribution.
+/// The names of the statistics of a track's course over syllables and words.
 #[rustfmt::skip]
-pub const MOVEMENT: [&str; 26] = [
+pub const SHAPE: [&str; 16] = [
     "time_over_quarter", "time_over_three_quarters",
     "cosine1", "cosine2", "cosine3", "cosine4", "cosine5", "cosine6",
     "fifth1", "fifth2", "fifth3", "fifth4", "fifth5",
-    "persistence_20ms", "persistence_50ms", "persistence_100ms", "persistence_200ms",
+    "persistence_50ms", "persistence_100ms", "persistence_200ms",
+];
+
+/// The names of the values of [`movement`].
+#[rustfmt::skip]
+pub const MOVEMENT: [&str; 9] = [
     "slope_size", "slope_sd", "slope_p5", "slope_p95", "slope_skewness",
     "time_rising", "rising_slope", "falling_slope", "bend_size",
 ];
 
 const COSINES: usize = 6;
 const PARTS: usize = 5;
-const LAGS: [usize; 4] = [2, 5, 10, 20];
+const LAGS: [usize; 3] = [5, 10, 20];
 
 /// Stands in for a spread of zero, under a fraction bar or a logarithm.
 const TINY: f32 = 1e-4;
@@ -38,8 +43,14 @@ impl Contours {
         Self { cosines: Array2::from_shape_fn((COSINES, frames), cosine) / frames as f32 }
     }
 
-    /// Appends the statistics named in [`DISTRIBUTION`] and [`MOVEMENT`].
+    /// Appends the statistics named in [`DISTRIBUTION`], [`SHAPE`] and [`MOVEMENT`].
     pub fn describe(&self, track: ArrayView1<'_, f32>, out: &mut Vec<f32>) {
+        self.outline(track, out);
+        out.extend(movement(track));
+    }
+
+    /// Appends the statistics named in [`DISTRIBUTION`] and [`SHAPE`].
+    pub fn outline(&self, track: ArrayView1<'_, f32>, out: &mut Vec<f32>) {
         let frames = track.len();
         let statistics @ [mean, deviation, low, .., range, _, _] = distribution(track);
         out.extend(statistics);
@@ -55,10 +66,6 @@ impl Contours {
             let products = centred.slice(s![lag..]).dot(&centred.slice(s![..frames - lag]));
             products / (frames as f32 * (deviation + TINY).powi(2))
         }));
-
-        let (before, at, after) = (track.slice(s![..-2]), track.slice(s![1..-1]), track.slice(s![2..]));
-        out.extend(slope_statistics(&after - &before));
-        out.push((average((&after - &at - at + before).mapv_into(f32::abs).view()) + TINY).ln());
     }
 }
 
@@ -88,12 +95,15 @@ pub fn moments_where(track: ArrayView1<'_, f32>, mask: ArrayView1<'_, f32>) -> [
 
 /// Quantiles of a track that is not empty, interpolated between its sorted values.
 pub fn quantiles<const N: usize>(track: ArrayView1<'_, f32>, shares: [f32; N]) -> [f32; N] {
-    let mut sorted = track.to_vec();
-    sorted.sort_unstable_by(f32::total_cmp);
+    // Integers sort about twice as fast. This map gives floats' bits the floats' order, and is its own inverse.
+    let order = |bits: i32| bits ^ ((bits >> 31) & i32::MAX);
+    let mut sorted: Vec<i32> = track.iter().map(|value| order(value.to_bits().cast_signed())).collect();
+    sorted.sort_unstable();
+    let at = |rank: usize| f32::from_bits(order(sorted[rank]).cast_unsigned());
     let last = sorted.len() - 1;
     shares.map(|share| {
         let position = share * last as f32;
-        let (below, above) = (sorted[position as usize], sorted[last.min(position as usize + 1)]);
+        let (below, above) = (at(position as usize), at(last.min(position as usize + 1)));
         below + position.fract() * (above - below)
     })
 }
@@ -108,16 +118,28 @@ pub fn moments(track: ArrayView1<'_, f32>) -> [f32; 4] {
     [mean, deviation, squares.dot(&centred) / (count * scale.powi(3)), squares.dot(&squares) / (count * scale.powi(4))]
 }
 
-/// The statistics from `slope_size` to `falling_slope`.
-fn slope_statistics(slopes: Array1<f32>) -> [f32; 8] {
+/// How a track changes from frame to frame: the statistics named in [`MOVEMENT`].
+fn movement(track: ArrayView1<'_, f32>) -> [f32; MOVEMENT.len()] {
+    let (before, at, after) = (track.slice(s![..-2]), track.slice(s![1..-1]), track.slice(s![2..]));
+    let (slopes, bends) = (&after - &before, &after - &at - at + before);
     let [mean, deviation, skewness, _] = moments(slopes.view());
     let [steep_fall, steep_rise] = quantiles(slopes.view(), [0.05, 0.95]);
     // A level stretch must not count as rising or falling by its rounding errors.
     let (rising, falling) = (share(slopes.view(), |slope| slope > TINY), share(slopes.view(), |slope| slope < -TINY));
     let one_frame = 1.0 / slopes.len() as f32;
-    let size = average(slopes.mapv_into(f32::abs).view());
+    let [size, bend] = [slopes, bends].map(|changes| average(changes.mapv_into(f32::abs).view()));
     let (rise, fall) = ((size + mean) / 2.0 / (rising + one_frame), (size - mean) / 2.0 / (falling + one_frame));
-    [(size + TINY).ln(), (deviation + TINY).ln(), steep_fall, steep_rise, skewness, rising, rise, fall]
+    [
+        (size + TINY).ln(),
+        (deviation + TINY).ln(),
+        steep_fall,
+        steep_rise,
+        skewness,
+        rising,
+        rise,
+        fall,
+        (bend + TINY).ln(),
+    ]
 }
 
 fn average(track: ArrayView1<'_, f32>) -> f32 {
@@ -130,7 +152,7 @@ fn share(track: ArrayView1<'_, f32>, counts: impl Fn(f32) -> bool) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use affect_core::ndarray::array;
+    use affect_core::ndarray::{Array1, array};
     use approx::assert_abs_diff_eq;
 
     use super::*;
@@ -138,8 +160,8 @@ mod tests {
     fn statistic(track: &Array1<f32>, name: &str) -> f32 {
         let mut values = Vec::new();
         Contours::new(track.len()).describe(track.view(), &mut values);
-        assert_eq!(values.len(), DISTRIBUTION.len() + MOVEMENT.len());
-        values[DISTRIBUTION.iter().chain(&MOVEMENT).position(|&other| other == name).unwrap()]
+        assert_eq!(values.len(), DISTRIBUTION.len() + SHAPE.len() + MOVEMENT.len());
+        values[DISTRIBUTION.iter().chain(&SHAPE).chain(&MOVEMENT).position(|&other| other == name).unwrap()]
     }
 
     #[test]
@@ -168,6 +190,6 @@ mod tests {
     #[test]
     fn a_constant_track_has_finite_statistics() {
         let track = Array1::from_elem(5, 14.62);
-        assert!(DISTRIBUTION.iter().chain(&MOVEMENT).all(|name| statistic(&track, name).is_finite()));
+        assert!(DISTRIBUTION.iter().chain(&SHAPE).chain(&MOVEMENT).all(|name| statistic(&track, name).is_finite()));
     }
 }

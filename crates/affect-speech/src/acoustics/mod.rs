@@ -15,12 +15,12 @@ use affect_core::Result;
 use affect_core::ndarray::{Array1, ArrayView1};
 use affect_signal::Audio;
 
-use contour::{Contours, DISTRIBUTION, MOVEMENT, distribution};
+use contour::{Contours, DISTRIBUTION, MOVEMENT, SHAPE, distribution};
 use spectral::Spectral;
 use speech::Speech;
 use voice::Voice;
 
-const CONTOUR_WIDTH: usize = DISTRIBUTION.len() + MOVEMENT.len();
+const CONTOUR_WIDTH: usize = DISTRIBUTION.len() + SHAPE.len() + MOVEMENT.len();
 
 /// A spectral track is also summarised over its voiced, its unvoiced and its loudest frames.
 const BY_KIND: [&str; 6] = ["voiced_mean", "voiced_sd", "unvoiced_mean", "unvoiced_sd", "loud_mean", "loud_sd"];
@@ -34,14 +34,12 @@ const CYCLE_TRACKS: [&str; 2] = ["jitter", "shimmer"];
 pub const PROSODY: Range<usize> =
     0..PITCH_TRACKS.len() * CONTOUR_WIDTH + PEAKED_TRACKS.len() * peaks::NAMES.len() + rhythm::WIDTH;
 
-/// The features of the sound above 3.7 kHz, which a telephone recording lacks. No other feature looks there.
-pub const UPPER_BAND: Range<usize> = WIDTH - spectral::UPPER_NAMES.len() * SPECTRAL_WIDTH..WIDTH;
-
 /// The number of features.
 pub const WIDTH: usize = PROSODY.end
     + voice::QUALITY_NAMES.len() * CONTOUR_WIDTH
     + CYCLE_TRACKS.len() * DISTRIBUTION.len()
-    + (spectral::LOWER_TRACKS + spectral::UPPER_NAMES.len()) * SPECTRAL_WIDTH;
+    + spectral::BANDS * (SPECTRAL_WIDTH - MOVEMENT.len())
+    + (spectral::SUMMARY_TRACKS + spectral::UPPER_NAMES.len()) * SPECTRAL_WIDTH;
 
 /// What was heard in a clip.
 pub struct Acoustics {
@@ -49,8 +47,8 @@ pub struct Acoustics {
     pub speech: Audio,
     /// Finite, and in the order of [`names`].
     pub features: Vec<f32>,
-    /// Whether the [`UPPER_BAND`] features describe the voice, and not just an empty part of the spectrum.
-    pub wideband: bool,
+    /// How many of the features lie within the recording's bandwidth. The rest describe an empty part of the spectrum.
+    pub heard: usize,
 }
 
 /// The name of each feature: its track and its statistic, as in `pitch_median`.
@@ -59,7 +57,8 @@ pub fn names() -> Vec<String> {
         let of_track = |track: &str| statistics.iter().map(|name| format!("{track}_{name}")).collect::<Vec<_>>();
         tracks.iter().flat_map(|track| of_track(track.as_ref())).collect()
     }
-    let contour = [&DISTRIBUTION[..], &MOVEMENT].concat();
+    let contour = [&DISTRIBUTION[..], &SHAPE, &MOVEMENT].concat();
+    let [bands, summaries] = spectral::lower_names();
     let spectral = [&contour[..], &BY_KIND].concat();
     [
         join(&PITCH_TRACKS, &contour),
@@ -68,7 +67,8 @@ pub fn names() -> Vec<String> {
         join(&rhythm::KINDS, &rhythm::NAMES),
         join(&voice::QUALITY_NAMES, &contour),
         join(&CYCLE_TRACKS, &DISTRIBUTION),
-        join(&spectral::lower_names(), &spectral),
+        join(&bands, &[&DISTRIBUTION[..], &SHAPE, &BY_KIND].concat()),
+        join(&summaries, &spectral),
         join(&spectral::UPPER_NAMES, &spectral),
     ]
     .concat()
@@ -105,14 +105,19 @@ pub fn analyse(audio: &Audio) -> Result<Option<Acoustics>> {
     }
 
     let [loud] = contour::quantiles(spectral.loudness.view(), [0.7]);
-    let kinds = [1.0 - &voicing, spectral.loudness.mapv(|loudness| f32::from(loudness >= loud))];
-    for track in spectral.lower.iter().chain(&spectral.upper) {
-        all_frames.describe(smooth(track.view()).view(), &mut features);
-        for kind in [&voicing, &kinds[0], &kinds[1]] {
-            features.extend(contour::moments_where(track.view(), kind.view()));
-        }
+    let kinds = [voicing.clone(), 1.0 - voicing, spectral.loudness.mapv(|loudness| f32::from(loudness >= loud))];
+    let by_kind = |track: &Array1<f32>| kinds.each_ref().map(|kind| contour::moments_where(track.view(), kind.view()));
+    // The quick movement of one narrow band is left out, as lossy codecs change it more than emotions do.
+    for band in &spectral.bands {
+        all_frames.outline(smooth(band.view()).view(), &mut features);
+        features.extend(by_kind(band).as_flattened());
     }
-    Ok(Some(Acoustics { wideband: spectral.wideband, speech: speech.audio, features }))
+    for track in spectral.summaries.iter().chain(&spectral.upper) {
+        all_frames.describe(smooth(track.view()).view(), &mut features);
+        features.extend(by_kind(track).as_flattened());
+    }
+    let heard = WIDTH - (spectral.upper.len() - spectral.upper_heard) * SPECTRAL_WIDTH;
+    Ok(Some(Acoustics { speech: speech.audio, features, heard }))
 }
 
 /// The mean of each frame and its two neighbours.
@@ -147,10 +152,11 @@ mod tests {
     }
 
     #[test]
-    fn the_ranges_hold_the_features_that_they_name() {
+    fn prosody_comes_first_and_the_upper_band_last() {
         let names = names();
         assert_eq!(names.len(), WIDTH);
         assert_eq!(names[PROSODY.end], "harmonicity_mean");
-        assert!(names.iter().enumerate().all(|(at, name)| name.starts_with("upper_") == UPPER_BAND.contains(&at)));
+        let upper = WIDTH - spectral::UPPER_NAMES.len() * SPECTRAL_WIDTH;
+        assert_eq!(names[upper - 1..=upper], ["roll_off90_loud_sd", "upper_mel1_mean"]);
     }
 }

@@ -19,7 +19,7 @@ const BIN_WIDTH: usize = SAMPLE_RATE as usize / FRAME;
 const LOWER: Range<usize> = 0..3_700;
 const UPPER: Range<usize> = 3_700..7_000;
 
-const BANDS: usize = 22;
+pub const BANDS: usize = 22;
 const CEPSTRA: usize = 14;
 const UPPER_BANDS: usize = 4;
 
@@ -27,40 +27,41 @@ const UPPER_BANDS: usize = 4;
 const FLOOR: f32 = 3e-8;
 
 #[rustfmt::skip]
-const SHAPE_NAMES: [&str; 21] = [
+const SHAPE_NAMES: [&str; 19] = [
     "level", "loudness", "amplitude", "band_250_650", "band_1000_3700",
-    "centroid", "spread", "power_centroid", "entropy", "flatness", "flux", "shape_flux", "mel_flux",
+    "centroid", "spread", "power_centroid", "entropy", "flatness", "flux",
     "alpha_ratio", "hammarberg", "tilt_0_500", "tilt_500_1500", "roll_off25", "roll_off50", "roll_off75", "roll_off90",
 ];
 
-/// The number of tracks of the lower part.
-pub const LOWER_TRACKS: usize = BANDS + CEPSTRA + SHAPE_NAMES.len();
+/// The number of tracks that sum up the lower part.
+pub const SUMMARY_TRACKS: usize = CEPSTRA + SHAPE_NAMES.len();
 
-/// The tracks of the upper part.
+/// The tracks of the upper part. The first two end at 5.5 kHz.
 #[rustfmt::skip]
 pub const UPPER_NAMES: [&str; UPPER_BANDS + 5] = [
     "upper_mel1", "upper_mel2", "upper_mel3", "upper_mel4",
     "upper_centroid", "upper_ratio", "upper_flatness", "upper_tilt", "upper_flux",
 ];
 
-/// The names of the tracks of the lower part.
-pub fn lower_names() -> Vec<String> {
+/// The names of the mel bands of the lower part, and of the tracks that sum it up.
+pub fn lower_names() -> [Vec<String>; 2] {
     let numbered = |name, count| (1..=count).map(move |number| format!("{name}{number}"));
-    numbered("mel", BANDS).chain(numbered("mfcc", CEPSTRA)).chain(SHAPE_NAMES.map(String::from)).collect()
+    [numbered("mel", BANDS).collect(), numbered("mfcc", CEPSTRA).chain(SHAPE_NAMES.map(String::from)).collect()]
 }
 
 /// Tracks with one value for each frame of the [`Speech`].
 pub struct Spectral {
-    /// In the order of [`lower_names`].
-    pub lower: Vec<Array1<f32>>,
+    /// With `summaries`, in the order of [`lower_names`].
+    pub bands: Vec<Array1<f32>>,
+    pub summaries: Vec<Array1<f32>>,
     /// In the order of [`UPPER_NAMES`].
     pub upper: Vec<Array1<f32>>,
     /// The logarithm of the power in the lower part.
     pub level: Array1<f32>,
     /// The sum of the mel bands' cube roots, after Stevens's law.
     pub loudness: Array1<f32>,
-    /// Whether the upper part holds sound.
-    pub wideband: bool,
+    /// How many of the `upper` tracks lie within the recording's bandwidth.
+    pub upper_heard: usize,
     /// How many bins share the power of a frame, as an entropy.
     entropy: Array1<f32>,
 }
@@ -76,10 +77,10 @@ impl Spectral {
         let power = bins(raw, 0..UPPER.end).mapv(|power| power * gain + FLOOR);
 
         let band_tracks = mel_bands(&spectrogram, BANDS, LOWER, gain)?;
-        let mut lower: Vec<_> = band_tracks.iter().chain(&mfcc(&band_tracks, CEPSTRA)?).map(values).collect();
-        let shape = shape(bins(power.view(), LOWER), &lower[..BANDS]);
+        let bands: Vec<_> = band_tracks.iter().map(values).collect();
+        let shape = shape(bins(power.view(), LOWER), &bands);
         let [level, loudness, _, _, _, _, _, _, entropy, ..] = shape.clone();
-        lower.extend(shape);
+        let summaries = mfcc(&band_tracks, CEPSTRA)?.iter().map(values).chain(shape).collect();
 
         let mut upper: Vec<_> = mel_bands(&spectrogram, UPPER_BANDS, UPPER, gain)?.iter().map(values).collect();
         let upper_level = log_sum(bins(power.view(), UPPER));
@@ -90,13 +91,13 @@ impl Spectral {
             &upper[UPPER_BANDS - 1] - &upper[0],
             band_flux(&upper),
         ]);
-        Ok(Self { lower, upper, level, loudness, wideband: is_wideband(raw), entropy })
+        Ok(Self { bands, summaries, upper, level, loudness, upper_heard: upper_heard(raw), entropy })
     }
 
     /// Whether the spectrum changes from syllable to syllable, unlike steady noise, and is richer than one tone.
     pub fn moves_like_speech(&self) -> bool {
-        /// The quartiles of a band lie this far apart: 4 dB.
-        const MIN_SWING: f32 = 0.92;
+        /// The quartiles of a band lie this far apart: 3.5 dB.
+        const MIN_SWING: f32 = 0.8;
         /// A pure tone has 0.9.
         const MIN_ENTROPY: f32 = 1.1;
         /// Averaging this many frames evens out the flutter of noise, but not syllables.
@@ -110,7 +111,7 @@ impl Spectral {
         let [loud] = quantiles(self.level.view(), [0.5]);
         let entropies = self.entropy.iter().zip(&self.level).filter(|&(_, &level)| level >= loud).map(|(&e, _)| e);
         let [entropy] = quantiles(Array1::from_iter(entropies).view(), [0.75]);
-        entropy > MIN_ENTROPY && self.lower[..BANDS].iter().filter(|band| swing(band) > MIN_SWING).nth(3).is_some()
+        entropy > MIN_ENTROPY && self.bands.iter().filter(|band| swing(band) > MIN_SWING).nth(3).is_some()
     }
 }
 
@@ -119,9 +120,8 @@ fn shape(power: ArrayView2<'_, f32>, bands: &[Array1<f32>]) -> [Array1<f32>; SHA
     let ln = |track: Array1<f32>| track.mapv_into(f32::ln);
     let (total, log_power, magnitudes) = (power.sum_axis(Axis(0)), power.mapv(f32::ln), power.mapv(f32::sqrt));
     let level = ln(total.clone());
-    let shares = &magnitudes / &magnitudes.sum_axis(Axis(0));
-    let centre = centroid(shares.view());
-    let squares = weighted_sum(shares.view(), |bin| (bin * bin) as f32);
+    let centre = centroid(magnitudes.view());
+    let squares = weighted_sum(magnitudes.view(), |bin| (bin * bin) as f32) / magnitudes.sum_axis(Axis(0));
     let highest = |range| bins(log_power.view(), range).fold_axis(Axis(0), f32::MIN, |a, &b| a.max(b));
     let roll_offs = roll_offs(power, &total, [0.25, 0.5, 0.75, 0.9]).map(|bins| bins.mapv_into(f32::ln_1p));
     let [quarter, half, three_quarters, most] = roll_offs;
@@ -137,8 +137,6 @@ fn shape(power: ArrayView2<'_, f32>, bands: &[Array1<f32>]) -> [Array1<f32>; SHA
         &level - (&power * &log_power).sum_axis(Axis(0)) / &total,
         column_means(log_power.view()) - &level,
         flux(magnitudes.view(), |change| change * change).mapv_into(f32::sqrt),
-        flux(shares.view(), f32::abs),
-        band_flux(bands),
         log_sum(bins(power, 1_000..LOWER.end)) - log_sum(bins(power, 50..1_000)),
         highest(0..2_000) - highest(2_000..LOWER.end),
         tilt(bins(log_power.view(), 0..500)),
@@ -161,10 +159,16 @@ fn mel_bands(spectrogram: &Spectrogram, bands: usize, range: Range<usize>, gain:
     raw.iter().map(scaled).collect()
 }
 
-/// Speech falls off towards 7 kHz by far less than the filter that made a narrow recording cuts it.
-fn is_wideband(power: ArrayView2<'_, f32>) -> bool {
-    const MIN_RATIO: f32 = 3e-4;
-    bins(power, 5_800..7_000).sum() > MIN_RATIO * bins(power, 2_200..3_400).sum()
+/// None at 8 kHz, two in a small MP3 file, and otherwise all. Speech falls off with frequency far less steeply than
+/// the filter that made such a copy.
+fn upper_heard(power: ArrayView2<'_, f32>) -> usize {
+    const MIN_RATIO: f32 = 5e-4;
+    let heard = |hertz| bins(power, hertz).sum() > MIN_RATIO * bins(power, 2_200..3_400).sum();
+    match (heard(4_800..5_400), heard(6_400..7_000)) {
+        (_, true) => UPPER_NAMES.len(),
+        (true, false) => 2,
+        (false, false) => 0,
+    }
 }
 
 fn bins(spectrum: ArrayView2<'_, f32>, hertz: Range<usize>) -> ArrayView2<'_, f32> {

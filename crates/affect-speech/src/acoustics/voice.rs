@@ -50,10 +50,12 @@ impl Voice {
 
     /// Whether pitch moves from frame to frame, as a voice's always does and that of beeps and hum does not.
     pub fn wavers_like_speech(&self) -> bool {
-        /// In semitones.
+        // In semitones. The flattest utterances of EmoDB and RAVDESS have several times as much.
         const MIN_STEP: f32 = 0.02;
+        const MIN_QUARTILE_RANGE: f32 = 0.15;
         let steps: Array1<f32> = self.pitch.windows(2).into_iter().map(|pair| (pair[1] - pair[0]).abs()).collect();
-        quantiles(steps.view(), [0.5])[0] > MIN_STEP
+        let ([step], [lower, upper]) = (quantiles(steps.view(), [0.5]), quantiles(self.pitch.view(), [0.25, 0.75]));
+        step > MIN_STEP && upper - lower > MIN_QUARTILE_RANGE
     }
 }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::acoustics::PROSODY;
 
 /// Melody and rhythm have few features beside the spectrum's thousands, so each counts this much more.
-const PROSODY_EMPHASIS: f64 = 1.6;
+const PROSODY_EMPHASIS: f64 = 2.0;
 
 /// The widths of the acoustic features and of those that follow them: an encoder's, a user's and a face's.
 #[derive(Serialize, Deserialize)]

@@ -31,11 +31,13 @@ pub struct Examples<'a> {
 }
 
 impl Examples<'_> {
-    /// Gives every class the same total weight.
-    pub fn balanced(self) -> Self {
+    /// Moves the classes' total weights together: not at all with a `balance` of 0, and all the way with 1.
+    pub fn balanced(self, balance: f64) -> Self {
         let totals = self.class_totals(&self.weights);
         let even = totals.sum() / totals.iter().filter(|&&total| total > 0.0).count() as f64;
-        let weight = |(&weight, &class): (&f64, &usize)| if weight > 0.0 { weight * even / totals[class] } else { 0.0 };
+        let weight = |(&weight, &class): (&f64, &usize)| {
+            if weight > 0.0 { weight * (even / totals[class]).powf(balance) } else { 0.0 }
+        };
         Self { weights: self.weights.iter().zip(&self.class_of).map(weight).collect(), ..self }
     }
 

@@ -15,8 +15,13 @@ use super::fusion::softmax;
 /// The number of utterances, beyond the first, at which their count alone gives half the trust.
 const HALF_TRUST_UTTERANCES: f64 = 4.0;
 
-/// Trust grows from none to full over this range of variety: the spread as a share of the usual, less the imbalance.
-const VARIETY: Range<f64> = 0.2..0.55;
+/// Trust grows from none to full over this range of variety: the spread as a share of the usual, less the imbalance
+/// times its weight.
+const VARIETY: Range<f64> = 0.15..0.55;
+const IMBALANCE_WEIGHT: f64 = 1.5;
+
+/// Logits spread less for a new voice than for new rows of the only voice in training.
+const SINGLE_SPEAKER_DISCOUNT: f64 = 0.6;
 
 /// What the logits of a new speaker with the training set's mix of emotions look like.
 #[derive(Serialize, Deserialize)]
@@ -42,7 +47,8 @@ impl UsualSpeaker {
             members.iter().for_each(|&row| uncoloured.row_mut(row).scaled_add(-1.0, &colouring));
         }
         let mean_probabilities = mean(&softmax(logits.clone())).mapv(|probability| probability as f32);
-        Self { mean_probabilities, spread: spread(&uncoloured) as f32 }
+        let discount = if speakers.count() == 1 { SINGLE_SPEAKER_DISCOUNT } else { 1.0 };
+        Self { mean_probabilities, spread: (discount * spread(&uncoloured)) as f32 }
     }
 
     /// From 0 to 1, given the `logits` of a speaker's utterances, each heard alone.
@@ -51,9 +57,12 @@ impl UsualSpeaker {
             return 0.0;
         }
         let (others, spread) = (logits.nrows() as f64 - 1.0, spread(&logits) / f64::from(self.spread));
-        let variety = spread - imbalance(mean(&softmax(logits)).view(), self.mean_probabilities.mapv(f64::from).view());
-        ((variety - VARIETY.start) / (VARIETY.end - VARIETY.start)).clamp(0.0, 1.0) * others
-            / (others + HALF_TRUST_UTTERANCES)
+        // With under eight classes the spread has few directions, and varies more from speaker to speaker.
+        let leniency = (14.0 / (logits.ncols() as f64 + 6.0)).max(1.0);
+        let imbalance = imbalance(mean(&softmax(logits)).view(), self.mean_probabilities.mapv(f64::from).view());
+        let variety = leniency * (spread - IMBALANCE_WEIGHT * imbalance);
+        let by_variety = ((variety - VARIETY.start) / (VARIETY.end - VARIETY.start)).clamp(0.0, 1.0);
+        by_variety * others / (others + HALF_TRUST_UTTERANCES)
     }
 
     pub fn validate(&self, classes: usize) -> Result<()> {

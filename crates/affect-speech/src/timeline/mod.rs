@@ -5,18 +5,18 @@ use std::fmt;
 use affect_core::{Error, Label, Result};
 use affect_signal::{Resampler, SAMPLE_RATE};
 
-use crate::{FeatureBlock, Recording, SpeechModel};
+use crate::{FeatureBlock, Prediction, Recording, SpeechClassifierModel};
 use pauses::{Splitter, Utterance};
 
-/// Follows the emotion in live or long audio, utterance by utterance, from [`SpeechModel::timeline`].
+/// Follows the emotion in live or long audio, utterance by utterance, from [`SpeechClassifierModel::timeline`].
 ///
 /// It splits the audio at pauses, and at the quietest moment if ten seconds pass without one. It never holds more
 /// than those ten seconds, and how the audio is cut into chunks does not change the result.
 ///
 /// ```no_run
-/// use affect_speech::{AudioReader, SAMPLE_RATE, SpeechModel, prelude::*};
+/// use affect_speech::{AudioReader, SAMPLE_RATE, SpeechClassifierModel, prelude::*};
 ///
-/// let model: SpeechModel = SpeechModel::load("emotions.affect")?;
+/// let model: SpeechClassifierModel = SpeechClassifierModel::load("emotions.affect")?;
 /// let (mut timeline, mut segments) = (model.timeline(SAMPLE_RATE)?, Vec::new());
 /// for chunk in AudioReader::open("meeting.mp3")? {
 ///     segments.extend(timeline.push(&chunk?)?);
@@ -25,7 +25,7 @@ use pauses::{Splitter, Utterance};
 /// # Ok::<(), affect_speech::Error>(())
 /// ```
 pub struct Timeline<L = String, B = ()> {
-    model: SpeechModel<L, B>,
+    model: SpeechClassifierModel<L, B>,
     resampler: Resampler,
     splitter: Splitter,
 }
@@ -38,14 +38,12 @@ pub struct Segment<L = String> {
     pub start: f64,
     /// Where it ends.
     pub end: f64,
-    /// The likeliest class.
-    pub label: L,
-    /// The probability of each of the model's classes, in their order.
-    pub probabilities: Vec<f64>,
+    /// Its emotion, which always has a label.
+    pub prediction: Prediction<L>,
 }
 
 impl<L: Label, B: FeatureBlock> Timeline<L, B> {
-    pub(crate) fn new(model: SpeechModel<L, B>, sample_rate: u32) -> Result<Self> {
+    pub(crate) fn new(model: SpeechClassifierModel<L, B>, sample_rate: u32) -> Result<Self> {
         Ok(Self { model, resampler: Resampler::new(sample_rate)?, splitter: Splitter::new() })
     }
 
@@ -61,11 +59,13 @@ impl<L: Label, B: FeatureBlock> Timeline<L, B> {
     }
 
     /// Takes the next `samples`, and returns the segments that they complete.
+    ///
+    /// A sample that is NaN or infinite is an error, after which the timeline should be dropped.
     pub fn push(&mut self, samples: &[f32]) -> Result<Vec<Segment<L>>> {
         let mut segments = Vec::new();
         // A second at a time, so that one huge chunk takes no more memory than many small ones.
         for samples in samples.chunks(SAMPLE_RATE as usize) {
-            segments.extend(recognise(&self.model, self.splitter.push(&self.resampler.push(samples)?))?);
+            segments.extend(classify(&self.model, self.splitter.push(&self.resampler.push(samples)?))?);
         }
         Ok(segments)
     }
@@ -74,24 +74,21 @@ impl<L: Label, B: FeatureBlock> Timeline<L, B> {
     pub fn finish(mut self) -> Result<Vec<Segment<L>>> {
         let mut utterances = self.splitter.push(&self.resampler.finish());
         utterances.extend(self.splitter.finish());
-        recognise(&self.model, utterances)
+        classify(&self.model, utterances)
     }
 }
 
-fn recognise<L: Label, B: FeatureBlock>(
-    model: &SpeechModel<L, B>,
+fn classify<L: Label, B: FeatureBlock>(
+    model: &SpeechClassifierModel<L, B>,
     utterances: Vec<Utterance>,
 ) -> Result<Vec<Segment<L>>> {
     let mut segments = Vec::new();
     for Utterance { start, samples } in utterances {
         let [start, end] = [start, start + samples.len() as u64].map(|sample| sample as f64 / f64::from(SAMPLE_RATE));
-        let prediction = model.recognise(&Recording::samples(samples, SAMPLE_RATE)?)?;
-        segments.extend(prediction.label.map(|label| Segment {
-            start,
-            end,
-            label,
-            probabilities: prediction.probabilities,
-        }));
+        let prediction = model.classify(&Recording::samples(samples, SAMPLE_RATE)?)?;
+        if prediction.label().is_some() {
+            segments.push(Segment { start, end, prediction });
+        }
     }
     Ok(segments)
 }
