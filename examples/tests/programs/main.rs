@@ -3,6 +3,7 @@
 mod harness;
 mod invented_iemocap;
 mod quickstart;
+mod speech;
 mod speech_paper;
 mod text;
 mod text_paper;

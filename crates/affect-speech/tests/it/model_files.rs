@@ -1,0 +1,58 @@
+use affect_core::testing::{check_model_file, fixture, seal};
+use affect_speech::{Context, SpeechClassifier, SpeechClassifierModel, prelude::*};
+use approx::assert_abs_diff_eq;
+
+use crate::voices::utterance;
+use crate::{TRAINING, corpus, recording};
+
+/// Of two classes, which keeps the file small.
+fn saved_model() -> SpeechClassifierModel {
+    fixture("tests/fixtures/speech-v1.affect", || {
+        let rows = TRAINING.0.iter().cloned().zip(TRAINING.1.iter().cloned()).filter(|(_, label)| label != "angry");
+        let (recordings, labels): (Vec<_>, Vec<_>) = rows.unzip();
+        SpeechClassifier::new().fit(&recordings, &labels).unwrap()
+    })
+}
+
+fn saved_enrolment() -> SpeechClassifierModel {
+    fixture("tests/fixtures/speech-enrolled-v1.affect", || {
+        let (recordings, labels) = corpus(9..10, 1..4);
+        let labels: Vec<_> = labels.iter().map(|label| (label != "calm").then(|| "sad".to_owned())).collect();
+        saved_model().enrol_with(&recordings, &labels, &Context::new()).unwrap()
+    })
+}
+
+/// The log odds of sadness in an angry, a calm and a sad utterance of speaker 9.
+fn log_odds(model: &SpeechClassifierModel) -> Vec<f64> {
+    let recordings = ["angry", "calm", "sad"].map(|emotion| recording(utterance(emotion, 9, 0)));
+    model.scores(&recordings).unwrap().outer_iter().map(|row| (row[1] / row[0]).ln()).collect()
+}
+
+#[test]
+fn a_model_of_format_1_gives_the_answers_that_it_gave_when_saved() {
+    assert_abs_diff_eq!(log_odds(&saved_model())[..], [-13.21, -7.10, 6.36], epsilon = 0.1);
+}
+
+#[test]
+fn an_enrolled_model_of_format_1_gives_the_answers_that_it_gave_when_saved() {
+    assert_abs_diff_eq!(log_odds(&check_model_file(&saved_enrolment()))[..], [-1.99, -4.32, 5.83], epsilon = 0.1);
+}
+
+#[test]
+fn a_model_with_altered_bytes_and_a_right_checksum_is_refused_or_gives_probabilities() {
+    const PREFIX: usize = 24;
+    let (bytes, mut rng) = (saved_enrolment().to_bytes().unwrap(), fastrand::Rng::with_seed(1));
+    let ends = (PREFIX..PREFIX + 80).chain(bytes.len() - 40..bytes.len());
+    let places: Vec<usize> = ends.chain((0..200).map(|_| rng.usize(PREFIX..bytes.len()))).collect();
+    let mut refused = 0;
+    for &place in &places {
+        let mut body = bytes[PREFIX..].to_vec();
+        body[place - PREFIX] = rng.choice([0x00, 0x01, 0x7f, 0xff]).unwrap();
+        match SpeechClassifierModel::<String>::from_bytes(&seal(&body)).and_then(|model| model.scores(&TRAINING.0[..6]))
+        {
+            Ok(scores) => assert!(scores.iter().all(|score| (0.0..=1.0).contains(score)), "byte {place}"),
+            Err(_) => refused += 1,
+        }
+    }
+    assert!((1..places.len()).contains(&refused));
+}

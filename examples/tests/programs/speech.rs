@@ -1,0 +1,203 @@
+//! The program `speech`, on synthetic voices.
+
+#[path = "../../../crates/affect-speech/tests/it/voices.rs"]
+mod voices;
+
+use std::fs::{self, File};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::harness::{fails, program, succeeds};
+use voices::{EMOTIONS, pcm, utterance, wav};
+
+/// Holds `train.csv` of four speakers, `new.csv` of a fifth, their audio, `face.csv`, and two useless recordings.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        let mut face = String::from("id,frown\n");
+        for (name, speakers) in [("train.csv", 0..4), ("new.csv", 9..10)] {
+            let mut table = String::from("path,label,speaker\n");
+            for (speaker, take) in speakers.flat_map(|speaker| [(speaker, 0), (speaker, 1)]) {
+                for (frown, emotion) in EMOTIONS.iter().enumerate() {
+                    folder.write(&format!("{emotion}{speaker}{take}.wav"), wav(&utterance(emotion, speaker, take)));
+                    table += &format!("{emotion}{speaker}{take}.wav,{emotion},{speaker}\n");
+                    face += &format!("{emotion}{speaker}{take},{frown}\n");
+                }
+            }
+            folder.write(name, table);
+        }
+        folder.write("face.csv", face);
+        folder.write("silent.wav", wav(&[0.0; 16_000]));
+        folder.write("broken.wav", "not audio");
+        folder
+    }
+
+    /// Also holds `model`.
+    fn trained() -> Self {
+        let folder = Self::new();
+        succeeds(&mut folder.speech("train train.csv model"));
+        folder
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn speech(&self, arguments: &str) -> Command {
+        let mut command = program("speech");
+        command.current_dir(&self.0).args(arguments.split(' '));
+        command
+    }
+}
+
+fn column<'a>(csv: &'a str, name: &str) -> Vec<&'a str> {
+    let at = csv.lines().next().unwrap().split(',').position(|header| header == name).unwrap();
+    csv.lines().skip(1).map(|line| line.split(',').nth(at).unwrap()).collect()
+}
+
+#[test]
+fn a_trained_model_labels_tables_and_files_in_order() {
+    let output = succeeds(&mut Folder::trained().speech("predict --model model sad90.wav new.csv silent.wav"));
+    assert!(output.starts_with("path,predicted,p_angry,p_calm,p_sad,note\n"), "{output}");
+    assert_eq!(column(&output, "predicted"), [&["sad"][..], &EMOTIONS, &EMOTIONS, &[""]].concat());
+    assert!(output.ends_with("silent.wav,,0.333333,0.333333,0.333333,no speech\n"), "{output}");
+}
+
+#[test]
+fn an_unreadable_file_keeps_its_row_and_is_reported() {
+    let run =
+        Folder::trained().speech("predict --model model sad90.wav broken.wav gone.wav calm90.wav").output().unwrap();
+    let [output, message] = [run.stdout, run.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(column(&output, "predicted"), ["sad", "", "", "calm"]);
+    assert_eq!(column(&output, "note"), ["", "unreadable", "unreadable", ""]);
+    assert!(["broken.wav", "gone.wav", "2 of 4"].iter().all(|part| message.contains(part)), "{message}");
+    assert_eq!(run.status.code(), Some(1));
+}
+
+#[test]
+fn training_reports_useless_files_and_learns_from_the_rest() {
+    let folder = Folder::trained();
+    folder.write("more.csv", folder.read("train.csv") + "broken.wav,sad,0\nsilent.wav,calm,1\n");
+    let message = String::from_utf8(folder.speech("train more.csv other").output().unwrap().stderr).unwrap();
+    assert!(["broken.wav", "silent.wav: no speech", "2 of 26"].iter().all(|part| message.contains(part)), "{message}");
+    let [clean, other] = ["model", "other"].map(|name| fs::read(folder.0.path().join(name)).unwrap());
+    assert!(clean == other);
+}
+
+#[test]
+fn no_output_replaces_an_input() {
+    let folder = Folder::trained();
+    for arguments in [
+        "train train.csv train.csv",
+        "train train.csv sad00.wav",
+        "evaluate train.csv --report train.csv",
+        "enrol --model model -o model new.csv",
+    ] {
+        assert!(fails(&mut folder.speech(arguments)).contains("is an input"), "{arguments}");
+    }
+}
+
+#[test]
+fn a_model_needs_faces_just_if_it_was_trained_with_them() {
+    let folder = Folder::trained();
+    succeeds(&mut folder.speech("train train.csv filmed --face face.csv"));
+    let output = succeeds(&mut folder.speech("predict --model filmed new.csv --face face.csv"));
+    assert_eq!(column(&output, "predicted"), EMOTIONS.repeat(2));
+    assert!(fails(&mut folder.speech("predict --model filmed new.csv")).contains("trained with --face"));
+    assert!(fails(&mut folder.speech("predict --model model new.csv --face face.csv")).contains("leave out --face"));
+    assert!(fails(&mut folder.speech("predict --model filmed silent.wav --face face.csv")).contains("silent"));
+}
+
+#[test]
+fn evaluation_writes_its_answers_and_a_page_in_which_labels_stay_text() {
+    let folder = Folder::new();
+    folder.write("odd.csv", folder.read("train.csv").replace(",sad,", ",<i>sad,") + "silent.wav,calm,1\n");
+    let output = succeeds(&mut folder.speech("evaluate odd.csv --report page.html --predictions answers.csv"));
+    assert!(output.starts_with("25 recordings in 4 folds that keep 4 speakers apart"), "{output}");
+    assert!(output.contains("96.00"), "the silent file is the one miss: {output}");
+    assert_eq!(column(&folder.read("answers.csv"), "system"), [["pooled"; 25], ["alone"; 25]].concat());
+    let page = folder.read("page.html");
+    assert!(page.contains("&lt;i&gt;sad") && !page.contains("<i>sad"));
+}
+
+#[test]
+fn evaluation_never_trains_on_the_speaker_that_it_tests() {
+    let folder = Folder::new();
+    let named_after_speaker = |line: &str| line.split(',').step_by(2).collect::<Vec<_>>().join(",") + "\n";
+    folder.write("who.csv", String::from_iter(folder.read("train.csv").lines().map(named_after_speaker)));
+    succeeds(&mut folder.speech("evaluate who.csv --label-column speaker --predictions answers.csv"));
+    let answers = folder.read("answers.csv");
+    assert!(
+        column(&answers, "label").iter().zip(column(&answers, "predicted")).all(|(label, answer)| *label != answer)
+    );
+}
+
+#[test]
+fn enrolment_takes_some_labels_in_any_case_and_saves_a_model() {
+    let folder = Folder::trained();
+    folder.write("mia.csv", "path,label\ncalm90.wav,SAD\ncalm91.wav,sad\nangry90.wav,\n");
+    assert!(
+        succeeds(&mut folder.speech("enrol --model model --output mia mia.csv")).contains("3 recordings, 2 of them")
+    );
+    let sadness = |model| {
+        let output = succeeds(&mut folder.speech(&format!("predict --model {model} calm90.wav")));
+        column(&output, "p_sad")[0].parse::<f64>().unwrap()
+    };
+    assert!(sadness("mia") > sadness("model") + 0.2);
+
+    folder.write("mia.csv", "path,label\ncalm90.wav,glum\n");
+    assert!(fails(&mut folder.speech("enrol --model model --output mia mia.csv")).contains("`glum` is not among"));
+}
+
+#[test]
+fn features_come_as_a_table_with_one_row_for_each_recording() {
+    let output = succeeds(&mut Folder::new().speech("features new.csv silent.wav"));
+    assert_eq!(column(&output, "id")[5..], ["sad91", "silent"]);
+    assert_eq!(column(&output, "label")[5..], ["sad", ""]);
+    let pitch: Vec<_> = column(&output, "pitch_median").iter().map(|cell| cell.parse::<f64>().ok()).collect();
+    assert!(pitch[0] > pitch[1] && pitch[1] > pitch[2] && pitch[6].is_none(), "{pitch:?}");
+}
+
+#[test]
+fn a_file_and_the_same_live_samples_give_one_timeline() {
+    let folder = Folder::trained();
+    let samples: Vec<f32> =
+        EMOTIONS.iter().flat_map(|emotion| [vec![0.0; 16_000], utterance(emotion, 9, 0)].concat()).collect();
+    folder.write("talk.wav", wav(&samples));
+    folder.write("talk.raw", pcm(&samples));
+    let output = succeeds(&mut folder.speech("timeline --model model talk.wav"));
+    assert_eq!(column(&output, "predicted"), EMOTIONS);
+    let live = File::open(folder.0.path().join("talk.raw")).unwrap();
+    assert_eq!(succeeds(folder.speech("timeline --model model - --rate 16000").stdin(live)), output);
+}
+
+#[cfg(feature = "encoders")]
+#[test]
+fn prediction_follows_the_encoder_of_the_model() {
+    let folder = Folder::new();
+    let encoder = folder.0.path().join("whisper");
+    fs::create_dir(&encoder).unwrap();
+    affect_encoders::testing::write_speech_model(&encoder, 1).unwrap();
+    succeeds(&mut folder.speech("train train.csv model --encoder whisper"));
+    let output = succeeds(&mut folder.speech("predict --model model new.csv"));
+    assert_eq!(column(&output, "predicted"), EMOTIONS.repeat(2));
+
+    fs::rename(&encoder, folder.0.path().join("moved")).unwrap();
+    assert!(fails(&mut folder.speech("predict --model model new.csv")).contains("no longer exists"));
+    assert_eq!(succeeds(&mut folder.speech("predict --model model new.csv --encoder moved")), output);
+}
+
+#[cfg(not(feature = "encoders"))]
+#[test]
+fn a_build_without_encoders_says_how_to_get_them() {
+    assert!(
+        fails(&mut Folder::new().speech("train train.csv model --encoder whisper")).contains("--features encoders")
+    );
+}
