@@ -5,8 +5,8 @@ use std::sync::Arc;
 use affect_core::Select;
 use affect_examples::{Bars, check_output};
 use affect_metrics::KFold;
-use affect_text::{Context, Groups};
-use anyhow::Result;
+use affect_text::{Classes, Context, Groups};
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use crate::data::{Data, TableOptions, Targets};
@@ -75,8 +75,15 @@ impl Evaluate {
     fn cross_validate(&self, data: Data, context: &Context<'_>) -> Result<Summary> {
         // Copies of one text stay in one fold, so that none is tested on a model that was trained on it.
         let (folds, copies) = (KFold::new(self.folds).seed(self.training.seed), Groups::new(&data.texts));
+        let table = data.path.display();
+        ensure!(copies.count() > 1, "{table}: cross-validation needs at least two different texts");
         let folds = match &data.targets {
-            Targets::OneLabel(labels) => folds.grouped(labels, &copies),
+            Targets::OneLabel(labels) => {
+                let usable = Classes::encode(labels).map_err(|error| data.locate(error))?.0;
+                let usable = usable.counts().iter().filter(|&&count| count > 1).count();
+                ensure!(usable > 1, "{table}: cross-validation needs two classes with at least two texts each");
+                folds.grouped(labels, &copies)
+            }
             _ => folds.grouped(&vec![(); data.texts.len()], &copies),
         };
         let folds = folds.map_err(|error| data.locate(error))?;

@@ -39,7 +39,7 @@ impl Default for Settings {
             Block::Clusters => 0.04,
             Block::Lexicon => 0.1,
             Block::Custom => 0.16,
-            Block::Encoder => 0.4,
+            Block::Encoder => 0.25,
         };
         Self { c: 0.25, weights: Block::ALL.map(weight) }
     }
@@ -84,8 +84,8 @@ impl Settings {
 
 impl fmt::Display for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "C {:.2}", self.c)?;
+        write!(f, "C {:.3}", self.c)?;
         let mut used = Block::ALL.into_iter().filter(|&block| self.uses(block));
-        used.try_for_each(|block| write!(f, ", {block} {:.2}", self.weight_of(block)))
+        used.try_for_each(|block| write!(f, ", {block} {:.3}", self.weight_of(block)))
     }
 }

@@ -98,6 +98,7 @@ fn failures_name_the_file_and_the_line_and_destroy_nothing() {
         ("train long.csv model", "long.csv, line 3"),
         ("predict long.csv", "long.csv, line 3"),
         ("train unset.csv model --labels a,b", "`b` is 0 in every row"),
+        ("evaluate long.csv", "two classes with at least two texts each"),
         ("train train.csv train.csv", "is an input"),
         ("predict --model train.csv new.csv", "train.csv: this is not an affect model file"),
         (

@@ -53,7 +53,7 @@ impl Design {
         let rows = corpus.row_count();
         let mut kept: Vec<usize> = (0..corpus.features.len()).collect();
         kept.retain(|&feature| corpus.features[feature].count > usize::from(rows >= ROWS_TO_DROP_SINGLETONS));
-        // The commonest come first, so that their weights share the processor's cache.
+        // The commonest come first, so that in the solver their weights share the processor's cache.
         kept.sort_by_key(|&feature| std::cmp::Reverse(corpus.features[feature].count));
         kept.truncate(max_features);
 

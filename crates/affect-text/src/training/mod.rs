@@ -27,8 +27,11 @@ pub(crate) use task::{TOLERANCE, Task, checked_texts, row_slices, row_weights, s
 /// The texts from which the dictionary is made.
 const DICTIONARY_ROWS: usize = 20_000;
 
-/// The matrix entries of the sample on which settings are chosen: about 12,000 short texts.
-const SEARCH_ENTRIES: usize = 8_000_000;
+/// The matrix entries of the sample on which settings are chosen: about 16,000 short texts.
+const SEARCH_ENTRIES: f64 = 8e6;
+
+/// With more outputs than this, that sample shrinks in proportion.
+const SEARCH_OUTPUTS: usize = 32;
 
 /// The rows to hold out when choosing settings, and when calibrating.
 const SEARCH_HELD_OUT: usize = 2_000;
@@ -63,7 +66,7 @@ impl<B: FeatureBlock> Trainer<B> {
         if self.max_features == 0 {
             return Err(Error::parameter("max_features", "at least 1", 0));
         }
-        // From here on, a row of weight 0 does not exist. `rows` are the others, and a position is an index into them.
+        // From here on, a row of weight 0 does not exist. The design has the others, in the order of `rows`.
         let rows: Vec<usize> = (0..texts.len()).filter(|&row| task.weights()[row] > 0.0).collect();
         let groups = fold_groups(texts, &rows, task.outputs(), context)?;
         let context = &context.progress_only();
@@ -74,8 +77,8 @@ impl<B: FeatureBlock> Trainer<B> {
         if self.settings.is_none()
             && let Some(groups) = &groups
         {
-            let sample =
-                self.sample(rows.len(), rows.len().saturating_mul(SEARCH_ENTRIES) / design.entry_count(&settings));
+            let work = design.entry_count(&settings).saturating_mul(task.outputs().div_ceil(SEARCH_OUTPUTS));
+            let sample = self.sample(rows.len(), (rows.len() as f64 * SEARCH_ENTRIES / work as f64) as usize);
             let (rows, groups) = (rows.select_rows(&sample), groups.select_rows(&sample));
             if groups.count() >= FOLDS {
                 let folds = InnerFolds::new(task, &rows, &groups, SEARCH_HELD_OUT, self.seed)?;
