@@ -4,7 +4,7 @@ Both train on GoEmotions' 39,555 single-label comments, and predict 50,000 texts
 27,000 other comments, subtitles, tweets and headlines, and then most of them again. Our times are
 those of the whole program, with its search for settings, its calibration, and reading and writing the files; the
 peer's are those of `fit` and `predict` alone. The two are different models, so the check is that ours is no less
-accurate on the test comments. Ten times the training size is made by joining halves of two comments of one class.
+accurate on the test comments. Ten times the training size is made by drawing words at random from each class.
 """
 
 import csv
@@ -47,24 +47,21 @@ def compare(bench: Bench) -> Iterator[Row]:
     yield Speed("`text predict`, 50,000 texts", PEER, predict_seconds, predict.seconds, must=10, aim=50)
 
 
-def spliced(corpus: texts.Labelled, copies: int) -> texts.Labelled:
+def invented(corpus: texts.Labelled, copies: int) -> texts.Labelled:
+    """For each copy of each text, as many words drawn at random from its class."""
     rng = random.Random(0)
-    classes: dict[str, list[list[str]]] = {}
-    for text, label in zip(corpus.texts, corpus.labels):
-        classes.setdefault(label, []).append(text.split())
-
-    def splice(label: str) -> tuple[str, str]:
-        first, second = rng.choices(classes[label], k=2)
-        return " ".join(first[: len(first) // 2] + second[len(second) // 2 :]), label
-
-    return texts.labelled(splice(label) for label in list(corpus.labels) * copies)
+    rows = [(text.split(), label) for text, label in zip(corpus.texts, corpus.labels)]
+    words: dict[str, list[str]] = {}
+    for text, label in rows:
+        words.setdefault(label, []).extend(text)
+    return texts.labelled((" ".join(rng.choices(words[label], k=len(text))), label) for text, label in rows * copies)
 
 
 def tenfold(bench: Bench) -> Iterator[Row]:
     train, model = texts.goemotions(bench, "train"), bench.scratch / "model"
     large, usual = (
         bench.example("text", "train", corpus.write(bench.scratch / "train.csv"), model, repeats=1)
-        for corpus in (spliced(train, 10), train)
+        for corpus in (invented(train, 10), train)
     )
     yield Growth("`text train`, 39,555 comments", usual, large)
     runs = (
