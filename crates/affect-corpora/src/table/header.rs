@@ -32,7 +32,7 @@ pub(super) fn find(lines: &mut Lines, required: &[&str]) -> Result<(Dialect, Row
         if best.missing.is_empty() {
             let dialect = best.dialect();
             let header = delimited::read_row(lines, line, dialect, MAX_TABLE_COLUMNS)?;
-            check_titles(lines, &titles, dialect, &header)?;
+            check_titles(lines, &titles, dialect, &header, required)?;
             return Ok((dialect, header));
         }
         // Between lines that lack as many columns, a title is the one that does not split.
@@ -56,17 +56,27 @@ fn declared_separator(line: &Line) -> Option<char> {
 }
 
 /// Refuses to pass over rows as if they were a title, as in a file that was sorted with its header.
-fn check_titles(lines: &Lines, titles: &[Line], dialect: Dialect, header: &Row) -> Result<()> {
-    let is_row = |line| {
+fn check_titles(lines: &Lines, titles: &[Line], dialect: Dialect, header: &Row, required: &[&str]) -> Result<()> {
+    let is_row = |line: &Line| {
         dialect.looks_like_row(line, header.width()) && dialect.whole_row(line).filled_width() == header.filled_width()
     };
-    match titles {
-        [.., first, second] if first.number + 2 == header.line && is_row(first) && is_row(second) => Err(lines.error(
-            header.line,
-            "this is the header, but the lines above it look like rows; if they are a title, put an empty line after it",
-        )),
-        _ => Ok(()),
+    let rows_above =
+        titles.iter().rev().zip(1..).take_while(|&(line, up)| line.number + up == header.line && is_row(line));
+    // One name alone may well be a value in a row, as `text` is in the `type` column of a chat's export.
+    let allowed = if required.len() == 1 && dialect.separator.is_some() { 0 } else { 1 };
+    if rows_above.count() <= allowed {
+        return Ok(());
     }
+    let cause = format!(
+        "this line names {}, yet the line above it looks like part of the table; \
+         if this is the header, put an empty line above it, and if not, choose the columns by their names",
+        listed(required, " and ")
+    );
+    Err(lines.error(header.line, cause))
+}
+
+fn listed(names: &[&str], joint: &str) -> String {
+    names.iter().map(|name| excerpt(name)).collect::<Vec<_>>().join(joint)
 }
 
 impl<'a> Candidate<'a> {
@@ -91,12 +101,11 @@ impl<'a> Candidate<'a> {
 
     fn complaint(&self) -> String {
         const SHOWN: usize = 12;
-        let missing: Vec<_> = self.missing.iter().map(|name| excerpt(name)).collect();
         let found: Vec<_> = self.row.cells().take(SHOWN).map(|name| excerpt(names::trim(name))).collect();
         let more = if self.row.width() > SHOWN { " and more" } else { "" };
         format!(
             "no column {}: the header seems to be {}{more}; add a header, or choose the columns by their names",
-            missing.join(" or "),
+            listed(&self.missing, " or "),
             found.join(", ")
         )
     }

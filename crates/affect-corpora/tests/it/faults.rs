@@ -48,7 +48,14 @@ fn an_empty_label_is_refused() {
 
 #[test]
 fn rows_above_the_header_are_not_taken_for_a_title() {
-    assert_refused(labelled("a,joy\nb,sad\ntext,label\nz,joy\n"), "line 3: this is the header, but the lines above");
+    assert_refused(labelled("a,joy\nb,sad\ntext,label\nz,joy\n"), "yet the line above it looks like part");
+}
+
+#[test]
+fn a_row_that_holds_the_word_text_is_not_taken_for_the_header() {
+    assert_refused(texts("id,type,message\n1,text,Hello\n2,text,Bye\n"), "line 2: this line names \"text\", yet");
+    assert_eq!(texts("Chats, March\nid,text\n1,Hello\n").unwrap(), ["Hello"]);
+    assert_eq!(texts("Chats\ntext\nHello\n").unwrap(), ["Hello"]);
 }
 
 #[test]
