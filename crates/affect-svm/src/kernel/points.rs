@@ -101,7 +101,7 @@ fn for_each_entry(x: Matrix<'_>, row: usize, mut visit: impl FnMut(usize, f64)) 
     match x {
         Matrix::Dense(cells) => cells.row(row).iter().enumerate().for_each(|(column, &value)| visit(column, value)),
         Matrix::Sparse(rows) => {
-            rows.row(row).entries().for_each(|(column, value)| visit(column as usize, value.into()))
+            rows.row(row).entries().for_each(|(column, value)| visit(column as usize, value.into()));
         }
     }
 }

@@ -96,9 +96,8 @@ impl<'a> Table<'a> {
             tally.poll()
         })?;
         for row in 0..points.len() {
-            for earlier in 0..row {
-                rows[earlier][row] = rows[row][earlier];
-            }
+            let (earlier, later) = rows.split_at_mut(row);
+            earlier.iter_mut().zip(&later[0]).for_each(|(mirror, &value)| mirror[row] = value);
         }
         rows.truncate(points.len());
         Ok(rows)
