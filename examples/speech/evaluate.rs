@@ -90,7 +90,7 @@ impl Evaluate {
 
         self.predictions.iter().try_for_each(|path| save_predictions(path, &rows, &outcomes))?;
         self.report.iter().try_for_each(|path| self.save_report(path, &summary, &rows, &outcomes))?;
-        Ok(write!(out, "{summary}\n{}\n{}", outcomes[0].system.title, outcomes[0].confusion)?)
+        Ok(writeln!(out, "{summary}\n{}\n{}", outcomes[0].system.title, outcomes[0].confusion)?)
     }
 
     /// The folds, and a sentence that describes them.
