@@ -120,7 +120,7 @@ pub fn moments(track: ArrayView1<'_, f32>) -> [f32; 4] {
 
 /// How a track changes from frame to frame: the statistics named in [`MOVEMENT`].
 fn movement(track: ArrayView1<'_, f32>) -> [f32; MOVEMENT.len()] {
-    let (before, at, after) = (track.slice(s![..-2]), track.slice(s![1..-1]), track.slice(s![2..]));
+    let (before, at, after) = (track.slice(s![..-2]), track.slice(s![1..track.len() - 1]), track.slice(s![2..]));
     let (slopes, bends) = (&after - &before, &after - &at - at + before);
     let [mean, deviation, skewness, _] = moments(slopes.view());
     let [steep_fall, steep_rise] = quantiles(slopes.view(), [0.05, 0.95]);
