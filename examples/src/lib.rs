@@ -10,3 +10,16 @@ pub use bars::Bars;
 pub use csv_out::CsvOut;
 pub use program::{check_output, run, warn};
 pub use table::{Table, percent};
+
+/// Compiles the Rust snippets of the README and the guides.
+#[cfg(doctest)]
+mod snippets {
+    #[doc = include_str!("../../README.md")]
+    mod readme {}
+    #[doc = include_str!("../../docs/text-guide.md")]
+    mod text_guide {}
+    #[doc = include_str!("../../docs/speech-guide.md")]
+    mod speech_guide {}
+    #[doc = include_str!("../../docs/encoders.md")]
+    mod encoders {}
+}
