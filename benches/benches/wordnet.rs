@@ -42,7 +42,7 @@ fn main() {
         });
     }
     group.bench_function("full scan of 3000 nouns", |bencher| {
-        bencher.iter(|| full_scan(&similarity, &nouns[..3_000], 1.82))
+        bencher.iter(|| full_scan(&similarity, &nouns[..3_000], 1.82));
     });
 
     // Starting a process takes far longer than what is timed in it, so a short measurement is already many rounds.

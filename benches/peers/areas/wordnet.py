@@ -100,7 +100,7 @@ def distances(bench: Bench, wordnet: Any, counts: Any, counts_file: Path) -> Ite
 
     tagged = draw(nouns(bench, tagged=True))
     times = seconds(tagged, lambda: [distance(*senses(pair)) for pair in tagged])
-    yield Speed("Jiang-Conrath of any two nouns that SemCor tags", "NLTK, warm", *times)
+    yield Speed("Jiang-Conrath of any two nouns that SemCor tags", "NLTK, warm", *times, must=100, aim=300)
     times = seconds(tagged, lambda: [distance(*senses(pair)) for pair in tagged], "--cold")
     yield Speed("The same, on our first pass", "NLTK, warm", *times)
 

@@ -70,7 +70,7 @@ mod tests {
     fn small_wobbles_are_not_turns() {
         let track = array![1.0, 0.0, 5.0, 4.5, 6.0, 2.0, 2.5, 1.0, 7.0, 6.5];
         assert_eq!(turning_points(track.view(), 1.0), [1, 4, 7, 8]);
-        assert_eq!(turning_points(track.view(), 8.0), []);
+        assert!(turning_points(track.view(), 8.0).is_empty());
     }
 
     #[test]

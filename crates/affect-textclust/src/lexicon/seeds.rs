@@ -36,6 +36,7 @@ pub(super) fn grow(wordnet: &WordNet) -> Vec<(&'static str, Lemma<'_>)> {
     for &(emotion, ref family) in &families {
         let derived = family.iter().flat_map(|synset| synset.related(Relation::Derivation));
         let derived = derived.filter(|synset| is_free(synset) && can_be_felt(*synset));
+        #[expect(clippy::mutable_key_type, reason = "a synset hashes its id, not the caches of its WordNet")]
         let synsets: HashSet<_> = family.iter().copied().chain(derived).collect();
         let is_manner = |adverb: &Synset<'_>| adverb.related(Relation::Pertainym).any(|of| synsets.contains(&of));
         let adverbs = wordnet.all_synsets(Pos::Adverb).filter(is_manner);
