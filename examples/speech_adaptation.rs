@@ -142,7 +142,7 @@ impl Corpus {
         let labels: Vec<_> = known.iter().map(|&row| labelled.then(|| self.labels[row].clone())).collect();
         let model = match known {
             [] => model.clone(),
-            _ => model.enrol_with(&self.recordings.select_rows(known), &labels, &Context::new())?,
+            _ => model.enrol_labelled(&self.recordings.select_rows(known), &labels)?,
         };
         test.iter()
             .map(|&row| Ok(model.classify(&self.recordings[row])?.label().cloned().unwrap_or_default()))

@@ -146,7 +146,7 @@ fn test(
     let mut answers = vec![Vec::new(); split.test.len()];
     for system in systems {
         let recordings: Vec<_> = split.test.iter().map(|&row| (system.present)(&rows[row])).collect();
-        for (answers, prediction) in answers.iter_mut().zip(model.classify_all(&recordings, context)?) {
+        for (answers, prediction) in answers.iter_mut().zip(model.classify_all_with(&recordings, context)?) {
             let prediction = prediction?;
             answers.push(prediction.label().cloned().zip(prediction.confidence()));
         }

@@ -33,7 +33,7 @@ impl Predict {
         batches.iter_mut().try_for_each(|rows| self.face.attach(rows, Some(model.face_names())))?;
         let mut predictions = Vec::new();
         for rows in &batches {
-            predictions.extend(model.classify_all(&inputs::recordings(rows), &bars.context())?);
+            predictions.extend(model.classify_all_with(&inputs::recordings(rows), &bars.context())?);
         }
         bars.clear();
 

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use affect_core::prelude::*;
 use affect_fuzz::Case;
-use affect_speech::{Context, Extractor, Recording, SpeechClassifier, SpeechClassifierModel};
+use affect_speech::{Extractor, Recording, SpeechClassifier, SpeechClassifierModel};
 use anyhow::Result;
 
 affect_fuzz::target!(cases);
@@ -34,7 +34,7 @@ fn cases() -> Vec<Case> {
 }
 
 fn enrol(model: &SpeechClassifierModel) -> Result<SpeechClassifierModel> {
-    Ok(model.enrol_with(&STRANGER.0, &STRANGER.1, &Context::new())?)
+    Ok(model.enrol_labelled(&STRANGER.0, &STRANGER.1)?)
 }
 
 fn apply(model: &SpeechClassifierModel) -> Result<()> {

@@ -3,16 +3,12 @@ use std::sync::Arc;
 
 use affect_core::{Fit, Matrix, Rows};
 
+use crate::limits::MAX_LEAVES;
 use crate::search::{self, Forest};
 use crate::units::Regulariser;
 use crate::{
     AgglomerativeModel, Cluster, Context, Covariance, Dendrogram, Error, Groups, InstructionSet, Linkage, Result, Stop,
 };
-
-/// The most rows, or groups of rows, that a clustering may start from.
-///
-/// Time grows with the square of their number, and this many take hours at twenty columns.
-pub const MAX_LEAVES: usize = 1_000_000;
 
 /// Agglomerative clustering: merge the cheapest pair of clusters until one is left.
 ///

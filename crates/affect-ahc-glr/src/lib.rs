@@ -5,6 +5,7 @@ mod bounds;
 mod cluster;
 mod dendrogram;
 mod glr;
+pub mod limits;
 mod linkage;
 mod model;
 mod scatter;
@@ -13,13 +14,12 @@ mod stop;
 mod triangle;
 mod units;
 
-pub use affect_core::{Context, Error, Groups, InstructionSet, Result, ndarray, prelude};
+pub use affect_core::{Context, Error, Groups, InstructionSet, Progress, Result, ndarray, prelude};
 
-pub use agglomerative::{Agglomerative, MAX_LEAVES};
+pub use agglomerative::Agglomerative;
 pub use cluster::Cluster;
 pub use dendrogram::{Dendrogram, Merge};
 pub use linkage::{Linkage, Ward};
 pub use model::AgglomerativeModel;
 pub use scatter::Covariance;
 pub use stop::Stop;
-pub use units::MAX_SPREAD;

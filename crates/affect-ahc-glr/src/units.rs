@@ -3,13 +3,8 @@ use affect_core::ndarray::{Array1, Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
 use crate::glr::Glr;
+use crate::limits::MAX_SPREAD;
 use crate::{Error, Result};
-
-/// The farthest that a value may lie from its column's mean, in square roots of the ridge.
-///
-/// Past this, adding the ridge to the square of the value no longer changes an `f64`, and costs lose digits on the
-/// way there. The default ridge is never that small.
-pub const MAX_SPREAD: f64 = 1e8;
 
 /// The default ridge, as a share of each column's variance.
 const RELATIVE_RIDGE: f64 = 0.1;

@@ -12,7 +12,7 @@ mod mcnemar;
 mod multi_label;
 mod scores;
 
-pub use affect_core::{Context, Error, Groups, Pipeline, Result, ndarray, prelude};
+pub use affect_core::{Context, Error, Groups, Pipeline, Progress, Result, ndarray, prelude};
 
 pub use bootstrap::{Bootstrap, Interval};
 pub use calibration::calibration_error;

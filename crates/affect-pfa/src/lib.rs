@@ -2,10 +2,11 @@
 
 mod eigen;
 mod k_means;
+pub mod limits;
 mod pca;
 mod pfa;
 
-pub use affect_core::{Context, Error, Pipeline, Result, Scaler, ndarray, prelude};
+pub use affect_core::{Context, Error, Pipeline, Progress, Result, Scaler, ndarray, prelude};
 
-pub use pca::{MAX_RANK, Pca, PcaModel};
+pub use pca::{Pca, PcaModel};
 pub use pfa::{Pfa, PfaModel};

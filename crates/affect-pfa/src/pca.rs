@@ -5,9 +5,7 @@ use affect_core::{Context, Error, Matrix, Result, Rows, Scaler};
 use serde::{Deserialize, Serialize};
 
 use crate::eigen;
-
-/// The limit on the smaller of a matrix's row and column counts. Memory grows with its square, and time with its cube.
-pub const MAX_RANK: usize = 10_000;
+use crate::limits::MAX_RANK;
 
 /// Principal component analysis: the orthogonal directions along which the rows vary most.
 ///

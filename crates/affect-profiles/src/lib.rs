@@ -6,7 +6,7 @@ mod profiles;
 mod protocol;
 
 pub use affect_ahc_glr::{Agglomerative, Dendrogram};
-pub use affect_core::{Context, Error, Groups, Result, ndarray, prelude};
+pub use affect_core::{Context, Error, Groups, Progress, Result, ndarray, prelude};
 pub use affect_pfa::Pfa;
 pub use affect_svm::KernelSvm;
 

@@ -52,13 +52,22 @@ impl<L: Label, B: FeatureBlock> SpeechClassifierModel<L, B> {
 
     /// The emotion of one recording.
     pub fn classify(&self, recording: &Recording) -> Result<Prediction<L>> {
-        self.classify_all(std::slice::from_ref(recording), &Context::new())?.remove(0)
+        self.classify_all(std::slice::from_ref(recording))?.remove(0)
     }
 
     /// The emotion of each recording, in order. One that cannot be read gets its own error, and the rest go on.
     ///
-    /// The whole fails only if it is cancelled, or if the encoder cannot be opened.
-    pub fn classify_all(&self, recordings: &[Recording], context: &Context<'_>) -> Result<Vec<Result<Prediction<L>>>> {
+    /// The whole fails only if the encoder cannot be opened.
+    pub fn classify_all(&self, recordings: &[Recording]) -> Result<Vec<Result<Prediction<L>>>> {
+        self.classify_all_with(recordings, &Context::new())
+    }
+
+    /// [`classify_all`](Self::classify_all) with progress reports, which can cancel it.
+    pub fn classify_all_with(
+        &self,
+        recordings: &[Recording],
+        context: &Context<'_>,
+    ) -> Result<Vec<Result<Prediction<L>>>> {
         let mut measured = Vec::with_capacity(recordings.len());
         let mut predictions = Vec::with_capacity(recordings.len());
         for recording in self.extractor.measure_all(recordings, context)? {
@@ -104,7 +113,7 @@ impl<L: Label, B: FeatureBlock> SpeechClassifierModel<L, B> {
     /// # Ok::<(), affect_speech::Error>(())
     /// ```
     pub fn enrol(&self, recordings: &[Recording]) -> Result<Self> {
-        self.enrol_with(recordings, &vec![None; recordings.len()], &Context::new())
+        self.enrol_labelled(recordings, &vec![None; recordings.len()])
     }
 
     /// As [`enrol`](Self::enrol), and also learns how this person sounds in each emotion that has an example.
@@ -112,14 +121,19 @@ impl<L: Label, B: FeatureBlock> SpeechClassifierModel<L, B> {
     /// Each label is an `L`, or an `Option<L>` if only some are known.
     ///
     /// ```no_run
-    /// use affect_speech::{Context, Recording, SpeechClassifierModel, prelude::*};
+    /// use affect_speech::{Recording, SpeechClassifierModel, prelude::*};
     ///
     /// let model: SpeechClassifierModel = SpeechClassifierModel::load("emotions.affect")?;
     /// let examples = ["mia/1.wav", "mia/2.wav", "mia/3.wav"].map(Recording::file);
     /// let labels = [Some("angry".to_owned()), Some("sad".to_owned()), None];
-    /// let mia = model.enrol_with(&examples, &labels, &Context::new())?;
+    /// let mia = model.enrol_labelled(&examples, &labels)?;
     /// # Ok::<(), affect_speech::Error>(())
     /// ```
+    pub fn enrol_labelled(&self, recordings: &[Recording], labels: &[impl Clone + Into<Option<L>>]) -> Result<Self> {
+        self.enrol_with(recordings, labels, &Context::new())
+    }
+
+    /// [`enrol_labelled`](Self::enrol_labelled) with progress reports, which can cancel it.
     pub fn enrol_with(
         &self,
         recordings: &[Recording],
@@ -190,7 +204,7 @@ impl<L: Label, B: FeatureBlock> SpeechClassifierModel<L, B> {
     }
 
     fn classify_each(&self, recordings: &[Recording]) -> Result<Vec<Prediction<L>>> {
-        let predictions = self.classify_all(recordings, &Context::new())?.into_iter().enumerate();
+        let predictions = self.classify_all(recordings)?.into_iter().enumerate();
         predictions.map(|(row, prediction)| prediction.map_err(|cause| Error::row(row, cause))).collect()
     }
 }

@@ -10,7 +10,7 @@ mod tokens;
 mod vocabulary;
 mod weighting;
 
-pub use affect_core::{Context, Error, Pipeline, Result, SparseRows, ndarray, prelude};
+pub use affect_core::{Context, Error, Pipeline, Progress, Result, SparseRows, ndarray, prelude};
 pub use affect_svm as svm;
 pub use affect_wordnet as wordnet;
 

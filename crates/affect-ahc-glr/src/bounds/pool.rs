@@ -10,7 +10,7 @@ pub(super) struct Pool<T: Real> {
     cells: Vec<Lanes<T>>,
 }
 
-const _: () = assert!(2 * crate::MAX_LEAVES <= 1 << f32::MANTISSA_DIGITS);
+const _: () = assert!(2 * crate::limits::MAX_LEAVES <= 1 << f32::MANTISSA_DIGITS);
 
 impl<T: Real> Pool<T> {
     pub(super) fn new(fields: usize) -> Self {

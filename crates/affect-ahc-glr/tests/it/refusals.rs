@@ -1,5 +1,6 @@
+use affect_ahc_glr::limits::MAX_LEAVES;
 use affect_ahc_glr::ndarray::{Array2, array};
-use affect_ahc_glr::{Agglomerative, Cluster, Error, Groups, MAX_LEAVES, Stop, Ward};
+use affect_ahc_glr::{Agglomerative, Cluster, Error, Groups, Stop, Ward};
 
 #[test]
 fn a_bad_parameter_is_named() {

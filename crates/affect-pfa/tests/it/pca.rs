@@ -1,9 +1,10 @@
 //! Decimal constants come from scikit-learn's PCA.
 
 use affect_core::testing::{check_matrix_transformer, fixture};
+use affect_pfa::limits::MAX_RANK;
 use affect_pfa::ndarray::{Array2, array};
 use affect_pfa::prelude::*;
-use affect_pfa::{Error, MAX_RANK, Pca};
+use affect_pfa::{Error, Pca};
 
 fn tall() -> Array2<f64> {
     array![[2.0, 0.0, 1.0], [1.0, 3.0, 5.0], [4.0, 4.0, 0.0], [7.0, 1.0, 2.0], [0.0, 6.0, 3.0]]

@@ -210,7 +210,7 @@ fn labelled_examples_cost_nothing_and_three_of_each_emotion_gain_three_points_on
                 let known = by_emotion.iter().filter(|rows| rows.len() > 1).take(emotions);
                 let known: Vec<usize> = known.flat_map(|rows| rows[1..].iter().take(examples)).copied().collect();
                 let labels: Vec<_> = known.iter().map(|&row| labelled.then(|| corpus.labels[row].clone())).collect();
-                let enrolled = model.enrol_with(&corpus.rows(&known, false), &labels, &Context::new()).unwrap();
+                let enrolled = model.enrol_labelled(&corpus.rows(&known, false), &labels).unwrap();
                 test.iter().copied().zip(enrolled.predict(&corpus.rows(&test, false)).unwrap()).collect::<Vec<_>>()
             };
             corpus.mean_recall(models, |model, rows| (0..8).flat_map(|seed| draw(model, rows, seed)).collect())

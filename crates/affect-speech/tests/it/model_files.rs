@@ -1,5 +1,5 @@
 use affect_core::testing::{check_model_file, fixture, seal};
-use affect_speech::{Context, SpeechClassifier, SpeechClassifierModel, prelude::*};
+use affect_speech::{SpeechClassifier, SpeechClassifierModel, prelude::*};
 use approx::assert_abs_diff_eq;
 
 use crate::voices::utterance;
@@ -18,7 +18,7 @@ fn saved_enrolment() -> SpeechClassifierModel {
     fixture("tests/fixtures/speech-enrolled-v1.affect", || {
         let (recordings, labels) = corpus(9..10, 1..4);
         let labels: Vec<_> = labels.iter().map(|label| (label != "calm").then(|| "sad".to_owned())).collect();
-        saved_model().enrol_with(&recordings, &labels, &Context::new()).unwrap()
+        saved_model().enrol_labelled(&recordings, &labels).unwrap()
     })
 }
 

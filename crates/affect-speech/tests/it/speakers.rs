@@ -1,6 +1,6 @@
 //! Pooling a speaker's recordings, and enrolment.
 
-use affect_speech::{Context, Recording, prelude::*};
+use affect_speech::{Recording, prelude::*};
 
 use crate::voices::utterance;
 use crate::{MODEL, answers, assert_fails_with, corpus, probabilities, recording};
@@ -41,7 +41,7 @@ fn labelled_examples_teach_a_persons_own_way_to_sound() {
     // This person's sadness sounds like other people's calm.
     let examples = [takes("calm", 0..6), takes("angry", 0..6)].concat();
     let labels = [vec!["sad".to_owned(); 6], vec!["angry".to_owned(); 6]].concat();
-    let enrolled = MODEL.enrol_with(&examples, &labels, &Context::new()).unwrap();
+    let enrolled = MODEL.enrol_labelled(&examples, &labels).unwrap();
     let unseen = [takes("calm", 6..7), takes("angry", 6..7)].concat();
     assert_eq!(enrolled.predict(&unseen).unwrap(), answers(&labels[5..7]));
     assert_eq!(MODEL.classify(&unseen[0]).unwrap().label().unwrap(), "calm");
@@ -49,7 +49,7 @@ fn labelled_examples_teach_a_persons_own_way_to_sound() {
 
 #[test]
 fn examples_of_one_emotion_leave_the_others_right() {
-    let enrolled = MODEL.enrol_with(&takes("angry", 5..10), &vec!["angry".to_owned(); 5], &Context::new()).unwrap();
+    let enrolled = MODEL.enrol_labelled(&takes("angry", 5..10), &vec!["angry".to_owned(); 5]).unwrap();
     let (unseen, truth) = corpus(9..10, 0..2);
     assert_eq!(enrolled.predict(&unseen).unwrap(), answers(&truth));
 }
@@ -68,8 +68,5 @@ fn bad_enrolment_input_is_refused_by_its_cause() {
     assert_fails_with(MODEL.enrol(&[]), "too few recordings");
     assert_fails_with(MODEL.enrol(&corpus(8..10, 0..1).0), "one speaker at a time");
     assert_fails_with(MODEL.enrol(&[recording(vec![0.0; 16_000])]), "row 0: there is no speech");
-    assert_fails_with(
-        MODEL.enrol_with(&takes("sad", 0..1), &["glum".to_owned()], &Context::new()),
-        "\"glum\" is not among",
-    );
+    assert_fails_with(MODEL.enrol_labelled(&takes("sad", 0..1), &["glum".to_owned()]), "\"glum\" is not among");
 }

@@ -93,7 +93,7 @@ fn the_model_is_the_same_at_any_thread_count() {
 #[test]
 fn an_unreadable_file_gets_its_own_error_and_the_batch_goes_on() {
     let batch = [recording(utterance("sad", 9, 0)), Recording::file("gone.wav"), recording(utterance("angry", 9, 0))];
-    let [first, second, third] = MODEL.classify_all(&batch, &Context::new()).unwrap().try_into().unwrap();
+    let [first, second, third] = MODEL.classify_all(&batch).unwrap().try_into().unwrap();
     assert_eq!([first, third].map(|prediction| prediction.unwrap().label().unwrap().clone()), ["sad", "angry"]);
     assert_fails_with(second, "gone.wav");
     assert_fails_with(MODEL.predict(&batch), "row 1: gone.wav");

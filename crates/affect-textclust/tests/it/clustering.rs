@@ -141,7 +141,7 @@ fn the_saved_clusters_of_format_1_still_load() {
     let fit = || clustering().fit(&["a surprising film", "movies about lawyers"]).unwrap();
     let model: WordClusteringModel = fixture("tests/fixtures/word-clustering-v1.affect", fit);
     assert_eq!(check_model_file(&model), model);
-    let rows = model.transform(&["Amazing movie", "a lawyer's films"]).unwrap();
+    let rows = model.transform(&["The movie amazes", "a lawyer's films"]).unwrap();
     assert_eq!([rows.row(0).columns, rows.row(1).columns], [[0, 1], [1, 2]]);
 }
 
