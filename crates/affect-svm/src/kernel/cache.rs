@@ -15,6 +15,12 @@ pub(super) type Row = Arc<Vec<f32>>;
 /// From this many dense columns on, a row alone waits on memory, and the whole matrix at once is cheaper.
 const WIDE: usize = 96;
 
+/// Below this many dense columns, computing a row costs less than the first touch of the memory to keep it in.
+const NARROW: usize = 48;
+
+/// What a cache of such cheap rows starts with. It grows only for rows that it has to compute again and again.
+const THRIFTY_BYTES: usize = 6 << 20;
+
 /// The kernel matrix of some points. The kernel knows nothing of labels, so problems and threads can share it.
 pub(super) struct KernelRows<'a> {
     measure: Measure<'a>,
@@ -37,7 +43,7 @@ enum Source<'a> {
 impl<'a> KernelRows<'a> {
     /// The matrix takes half of `budget` bytes, and the threads share the rest for subsets.
     pub fn new(measure: Measure<'a>, points: Vec<&'a Point>, budget: usize, tally: &Tally<'_>) -> Result<Self> {
-        let (table, cache) = (Table::new(measure, &points), Cache::new(points.len(), budget / 2));
+        let (table, cache) = (Table::new(measure, &points), Cache::new(measure, points.len(), budget / 2));
         let wide = matches!(measure.frame, Frame::Dense { origin } if origin.len() >= WIDE);
         let source = if wide && cache.capacity >= points.len() {
             Source::Whole(table.whole(&points, tally)?.into_iter().map(Arc::new).collect())
@@ -58,7 +64,7 @@ impl<'a> KernelRows<'a> {
                 Source::Part { whole, members: indices.iter().map(|&index| members[index]).collect() }
             }
         };
-        let cache = Mutex::new(Cache::new(points.len(), self.subset_budget / 2));
+        let cache = Mutex::new(Cache::new(self.measure, points.len(), self.subset_budget / 2));
         KernelRows { measure: self.measure, points, source, cache, subset_budget: self.subset_budget / 2 }
     }
 
@@ -95,13 +101,18 @@ impl<'a> KernelRows<'a> {
 struct Cache {
     slots: Vec<Option<(Row, bool)>>,
     queue: VecDeque<usize>,
+    /// How often each row has been computed.
+    misses: Vec<u8>,
     capacity: usize,
+    max_capacity: usize,
 }
 
 impl Cache {
-    fn new(points: usize, bytes: usize) -> Self {
-        let capacity = (bytes / (size_of::<f32>() * points.max(1).next_multiple_of(BLOCK))).max(2);
-        Self { slots: vec![None; points], queue: VecDeque::new(), capacity }
+    fn new(measure: Measure<'_>, points: usize, bytes: usize) -> Self {
+        let rows_in = |bytes: usize| (bytes / (size_of::<f32>() * points.max(1).next_multiple_of(BLOCK))).max(2);
+        let narrow = matches!(measure.frame, Frame::Dense { origin } if origin.len() < NARROW);
+        let (capacity, max_capacity) = (rows_in(if narrow { bytes.min(THRIFTY_BYTES) } else { bytes }), rows_in(bytes));
+        Self { slots: vec![None; points], queue: VecDeque::new(), misses: vec![0; points], capacity, max_capacity }
     }
 
     /// The row, or else makes room for it and hands over the memory that this freed.
@@ -109,6 +120,10 @@ impl Cache {
         if let Some((row, used)) = &mut self.slots[index] {
             *used = true;
             return Ok(Arc::clone(row));
+        }
+        self.misses[index] = self.misses[index].saturating_add(1);
+        if self.misses[index] > 3 {
+            self.capacity = self.max_capacity.min(self.capacity + 1);
         }
         let mut spare = None;
         while self.queue.len() >= self.capacity
