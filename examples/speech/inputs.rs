@@ -138,7 +138,7 @@ pub fn measure(rows: Vec<Row>, extractor: &Extractor, bars: &Bars) -> Result<Vec
     match readable.iter().filter(|row| row.has_speech()).count() {
         0 => bail!("none of the {total} recordings has speech that can be read"),
         usable if usable < total => {
-            warn(format_args!("{} of {total} recordings cannot be learnt from", total - usable))
+            warn(format_args!("{} of {total} recordings cannot be learnt from", total - usable));
         }
         _ => {}
     }

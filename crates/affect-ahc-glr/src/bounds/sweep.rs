@@ -46,14 +46,18 @@ pub(super) struct Sweep<'a, T: Real> {
 /// Hands out blocks to whichever thread is free, so that one that wakes late holds up no other.
 struct Strips {
     next: AtomicUsize,
-    length: usize,
     blocks: usize,
+    threads: usize,
+    shortest: usize,
 }
 
 impl Strips {
+    /// Long strips stream best from memory, and short ones at the end let the threads finish together.
     fn take(&self) -> Option<Range<usize>> {
-        let start = self.next.fetch_add(self.length, Ordering::Relaxed);
-        (start < self.blocks).then(|| start..self.blocks.min(start + self.length))
+        let left = self.blocks.saturating_sub(self.next.load(Ordering::Relaxed));
+        let length = (left / (2 * self.threads)).clamp(self.shortest, STRIP);
+        let start = self.next.fetch_add(length, Ordering::Relaxed);
+        (start < self.blocks).then(|| start..self.blocks.min(start + length))
     }
 }
 
@@ -62,8 +66,8 @@ impl<T: Real> Sweep<'_, T> {
     pub(super) fn run(&self, kernel: &impl Kernel<T>, shortlist: &mut Shortlist) -> usize {
         let (blocks, share) = (self.pool.block_count(), SHARE.div_ceil(kernel.work()));
         let threads = (blocks / share).clamp(1, rayon::current_num_threads());
-        let length = if threads == 1 { STRIP } else { STRIP.min(share) };
-        self.share(kernel, &Strips { next: AtomicUsize::new(0), length, blocks }, threads, shortlist)
+        let shortest = if threads == 1 { STRIP } else { STRIP.min(share.div_ceil(2)) };
+        self.share(kernel, &Strips { next: AtomicUsize::new(0), blocks, threads, shortest }, threads, shortlist)
     }
 
     fn share(&self, kernel: &impl Kernel<T>, strips: &Strips, threads: usize, shortlist: &mut Shortlist) -> usize {

@@ -24,6 +24,9 @@ const COSTS_PER_MERGE: usize = 8;
 /// How many owners get their first rows between two reports of progress.
 const BATCH: usize = 1024;
 
+/// From this many live clusters on, an owner's pools are worth scanning on several threads at once.
+const SHARED_SCAN: usize = 2_000;
+
 /// Whether to give up on a screen whose bounds are loose.
 #[derive(PartialEq)]
 pub(super) enum Patience {
@@ -159,15 +162,20 @@ impl<S: Screen> Queue<'_, S> {
 
     /// The first rows of `owner`, and how many pairs they took.
     fn scan(&self, owner: usize) -> Result<(Vec<Row>, usize)> {
-        let mut pairs = 0;
         let row = |pool| {
             let mut shortlist = Shortlist::new();
-            pairs += self.screen.scan(self.forest, owner, pool, &mut shortlist)?;
-            Ok(Row { pool, shortlist, done: 0 })
+            let pairs = self.screen.scan(self.forest, owner, pool, &mut shortlist)?;
+            Ok((Row { pool, shortlist, done: 0 }, pairs))
         };
-        let mut rows = self.screen.pools().map(row).collect::<Result<Vec<_>>>()?;
+        let pools = self.screen.pools();
+        let scans: Result<Vec<_>> = if self.forest.live_count() >= SHARED_SCAN {
+            Vec::from_iter(pools).into_par_iter().map(row).collect()
+        } else {
+            pools.map(row).collect()
+        };
+        let (mut rows, pairs): (Vec<_>, Vec<_>) = scans?.into_iter().unzip();
         rows.shrink_to_fit();
-        Ok((rows, pairs))
+        Ok((rows, pairs.iter().sum()))
     }
 
     fn adopt(&mut self, owner: usize, (rows, pairs): (Vec<Row>, usize)) {
