@@ -1,11 +1,15 @@
 //! Files of format 1, which every later release must open, and files that no release wrote.
 
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
 use affect_core::testing::{check_model_file, fixture, seal};
 use affect_svm::ndarray::{Array2, array};
 use affect_svm::prelude::*;
 use affect_svm::{
-    Calibrated, KernelSvm, LinearSvm, LinearSvr, MultiLabelSvm, MultiTargetSvr, Multiclass, Result, SigmoidCalibrator,
-    SoftmaxCalibrator,
+    Calibrated, KernelSvm, KernelSvmModel, LinearSvm, LinearSvmModel, LinearSvr, MultiLabelSvm, MultiTargetSvr,
+    Multiclass, Result, SigmoidCalibrator, SoftmaxCalibrator,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -52,6 +56,31 @@ fn a_kernel_svm_opens() {
     let (x, labels) = named();
     let fitted = KernelSvm::new().gamma(0.7).multiclass(Multiclass::OneVsOne).fit(&x, &labels);
     check("kernel-svm", fitted, |model| model.scores(&probe()), &[2.21895, -0.2075, 0.93015]);
+}
+
+/// The test runs itself a second time, and a variable tells that run where the saved models are.
+#[test]
+fn a_new_process_gives_the_same_scores_bit_for_bit() {
+    const FOLDER: &str = "AFFECT_TEST_SAVED_MODELS";
+    let (x, labels) = named();
+    let describe = |linear: &LinearSvmModel<String>, kernel: &KernelSvmModel<String>| -> Vec<u8> {
+        let scores = linear.scores(&x).unwrap().into_iter().chain(kernel.scores(&x).unwrap());
+        scores.flat_map(f64::to_le_bytes).collect()
+    };
+    if let Some(folder) = std::env::var_os(FOLDER).map(PathBuf::from) {
+        let linear = LinearSvmModel::load(folder.join("linear")).unwrap();
+        let kernel = KernelSvmModel::load(folder.join("kernel")).unwrap();
+        return fs::write(folder.join("scores"), describe(&linear, &kernel)).unwrap();
+    }
+
+    let folder = tempfile::tempdir().unwrap();
+    let linear = LinearSvm::new().fit(&x, &labels).unwrap();
+    let kernel = KernelSvm::new().gamma(0.7).fit(&x, &labels).unwrap();
+    linear.save(folder.path().join("linear")).unwrap();
+    kernel.save(folder.path().join("kernel")).unwrap();
+    let mut again = Command::new(std::env::current_exe().unwrap());
+    again.arg("a_new_process_gives_the_same_scores").env(FOLDER, folder.path()).output().unwrap();
+    assert_eq!(fs::read(folder.path().join("scores")).unwrap(), describe(&linear, &kernel));
 }
 
 /// Two rows at a squared distance of 2 have duals of ±C, so each has the decision value ±(1 − exp(−2γ)).
