@@ -45,6 +45,19 @@ impl Emotion {
         self.words()[0]
     }
 
+    /// The emotion that a label of any type is named after: a string or an enum's variant that would parse as it.
+    ///
+    /// ```
+    /// use affect_core::Emotion;
+    ///
+    /// assert_eq!(Emotion::of_label(&"Angry"), Some(Emotion::Anger));
+    /// assert_eq!(Emotion::of_label(&Emotion::Joy), Some(Emotion::Joy));
+    /// assert_eq!(Emotion::of_label(&3), None);
+    /// ```
+    pub fn of_label(label: &impl fmt::Debug) -> Option<Self> {
+        format!("{label:?}").trim_matches('"').parse().ok()
+    }
+
     /// The name, and the other words that corpora have for it.
     fn words(self) -> &'static [&'static str] {
         match self {

@@ -94,6 +94,17 @@ pub struct SoftmaxCalibratorModel {
 }
 
 impl SoftmaxCalibratorModel {
+    /// The calibrator with this temperature and these offsets of the classes.
+    ///
+    /// # Errors
+    ///
+    /// Unless the temperature is above 0, there are two or more offsets, and all fit in single precision.
+    pub fn new(temperature: f64, offsets: Vec<f64>) -> Result<Self> {
+        let model = Self { slope: temperature.recip(), offsets };
+        model.validate()?;
+        Ok(model)
+    }
+
     /// What the scores are divided by. Always above 0.
     pub fn temperature(&self) -> f64 {
         1.0 / self.slope

@@ -1,5 +1,5 @@
-use affect_core::ndarray::Array2;
-use affect_core::{Classes, Classify, Context, Fit, Label, Labelled, ModelFile, Predict, Result, Rows};
+use affect_core::ndarray::{Array2, ArrayView2, array};
+use affect_core::{Classes, Classify, Context, Error, Fit, Label, Labelled, ModelFile, Predict, Result, Rows};
 use serde::{Deserialize, Serialize};
 
 use super::hyperplanes::Hyperplanes;
@@ -80,6 +80,28 @@ pub struct LinearSvmModel<L> {
     classes: Classes<L>,
     multiclass: Multiclass,
     hyperplanes: Hyperplanes,
+}
+
+impl<L: Label> LinearSvmModel<L> {
+    /// The model whose scores come from `weights` of classes by columns and their `biases`, however those were found.
+    ///
+    /// Two classes share one hyperplane, so their scores keep only their difference.
+    ///
+    /// # Errors
+    ///
+    /// Unless each of two or more `classes` has weights and a bias that fit in single precision.
+    pub fn new(classes: Classes<L>, weights: ArrayView2<'_, f64>, biases: &[f64]) -> Result<Self> {
+        Error::check_count("rows of weights", classes.len(), weights.nrows())?;
+        let hyperplanes = match biases {
+            [first, second] if classes.len() == 2 => {
+                Hyperplanes::new(array![[-0.5, 0.5]].dot(&weights).view(), &[(second - first) / 2.0])?
+            }
+            _ => Hyperplanes::new(weights, biases)?,
+        };
+        let multiclass = Multiclass::OneVsRest;
+        multiclass.validate(&classes, hyperplanes.count())?;
+        Ok(Self { classes, multiclass, hyperplanes })
+    }
 }
 
 impl<L> LinearSvmModel<L> {

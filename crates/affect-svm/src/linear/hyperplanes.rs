@@ -30,6 +30,19 @@ pub struct Hyperplanes {
 }
 
 impl Hyperplanes {
+    /// Hyperplanes that were found in some other way, from `weights` of problems by columns and their `biases`.
+    ///
+    /// # Errors
+    ///
+    /// Unless there is a problem and a column, each problem has a bias, and all fit in single precision.
+    pub fn new(weights: ArrayView2<'_, f64>, biases: &[f64]) -> Result<Self> {
+        Error::check_count("biases", weights.nrows(), biases.len())?;
+        let weights = weights.t().iter().map(|&weight| weight as f32).collect();
+        let hyperplanes = Self { weights, biases: biases.to_vec(), converged: true };
+        hyperplanes.validate()?;
+        Ok(hyperplanes)
+    }
+
     /// Puts the solutions of consecutive problems side by side.
     pub(super) fn join(mut solutions: Vec<Solution>, width: usize) -> Result<Self> {
         let biases: Vec<f64> = solutions.iter().flat_map(|solution| &solution.biases).copied().collect();

@@ -119,3 +119,18 @@ fn two_hundred_thousand_sparse_rows_train() {
     }
     assert_eq!(LinearSvm::new().fit(&x, &labels).unwrap().predict(&x).unwrap(), labels);
 }
+
+#[test]
+fn a_model_of_given_weights_gives_their_scores() {
+    use affect_svm::ndarray::{array, s};
+    use affect_svm::{Classes, LinearSvmModel};
+
+    let weights = array![[1.0, 0.0], [0.0, 2.0], [-1.0, 1.0]];
+    let x = array![[3.0, 5.0]];
+    let of = |labels: &[char], biases: &[f64]| {
+        LinearSvmModel::new(Classes::encode(labels)?.0, weights.slice(s![..biases.len(), ..]), biases)?.scores(&x)
+    };
+    assert_eq!(of(&['a', 'b', 'c'], &[0.5, 0.0, 1.0]).unwrap(), array![[3.5, 10.0, 3.0]]);
+    assert_eq!(of(&['a', 'b'], &[0.5, 0.0]).unwrap(), array![[-3.25, 3.25]]);
+    assert!(of(&['a', 'b', 'c'], &[0.5, 0.0]).is_err());
+}
