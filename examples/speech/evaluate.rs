@@ -7,8 +7,8 @@ use affect_metrics::{ConfusionMatrix, Folds, KFold, cross_apply};
 use affect_speech::{Context, Groups, Prediction, Recording, SpeechClassifierModel};
 use anyhow::Result;
 
-use crate::inputs::{self, ColumnOptions, FaceOption, Row};
-use crate::options::TrainingOptions;
+use crate::inputs::{self, Row};
+use crate::trainer::TrainingOptions;
 
 /// By default, up to this many speakers are left out one at a time, and more share ten folds.
 const MOST_SINGLE_SPEAKERS: usize = 30;
@@ -28,11 +28,7 @@ pub struct Evaluate {
     #[arg(long, value_name = "FILE")]
     predictions: Option<PathBuf>,
     #[command(flatten)]
-    face: FaceOption,
-    #[command(flatten)]
     training: TrainingOptions,
-    #[command(flatten)]
-    columns: ColumnOptions,
 }
 
 /// One way to present the held-out recordings to a model.
@@ -57,12 +53,12 @@ struct Outcome<'a> {
 impl Evaluate {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         check_results(self.report.as_deref(), self.predictions.as_deref())?;
-        self.predictions.iter().try_for_each(|path| check_not_input(path, [&self.table]))?;
-        let mut rows = self.columns.read_labelled(&self.table)?;
-        self.face.attach(&mut rows, None)?;
+        self.predictions
+            .iter()
+            .try_for_each(|path| check_not_input(path, self.training.unlabelled.iter().chain([&self.table])))?;
         let bars = Bars::new();
-        let classifier = self.training.classifier(&bars)?;
-        let rows = inputs::measure(rows, classifier.extractor(), &bars)?;
+        let trainer = self.training.prepare(&self.table, &bars)?;
+        let rows = trainer.rows.clone();
 
         let truth = inputs::labels(&rows);
         let (folds, protocol) = self.folds(&rows, &truth)?;
@@ -70,7 +66,7 @@ impl Evaluate {
         let weights = inputs::weights(&rows);
         let context = bars.context().with_weights(&weights);
         let held_out =
-            cross_apply(&classifier, &inputs::recordings(&rows), &truth, &folds, &context, |model, at, context| {
+            cross_apply(&trainer, &Vec::from_iter(0..rows.len()), &truth, &folds, &context, |model, at, context| {
                 test(&model, at.iter().map(|&row| &rows[row]).collect(), systems, context)
             })?;
         bars.clear();

@@ -1,5 +1,6 @@
 //! From tables, audio files and face tables to recordings.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -50,6 +51,14 @@ pub fn labels(rows: &[Row]) -> Vec<String> {
     rows.iter().filter_map(|row| row.label.clone()).collect()
 }
 
+/// The `rows` whose files are not those of `others`, each file once.
+pub fn other_files(mut rows: Vec<Row>, others: &[Row]) -> Vec<Row> {
+    let file = |row: &Row| row.path.canonicalize().unwrap_or_else(|_| row.path.clone());
+    let mut seen: HashSet<_> = others.iter().map(file).collect();
+    rows.retain(|row| seen.insert(file(row)));
+    rows
+}
+
 /// What leaves the measured rows without speech out of training.
 pub fn weights(rows: &[Row]) -> Vec<f64> {
     rows.iter().map(|row| f64::from(row.has_speech())).collect()
@@ -75,6 +84,18 @@ impl ColumnOptions {
             LabelledRecordings::read(Source::argument(table), &self.columns())?;
         let mut speakers = speakers.into_iter().flatten();
         Ok(paths.into_iter().zip(labels).map(|(path, label)| Row::new(path, speakers.next(), Some(label))).collect())
+    }
+
+    /// The rows of a table that need have no labels.
+    pub fn read_unlabelled(&self, table: &Path) -> Result<Vec<Row>> {
+        let mut batches = Batches::default();
+        batches.add_table(table, &self.columns())?;
+        Ok(batches.rows.concat())
+    }
+
+    /// Of the columns of paths, labels and speakers.
+    pub fn names(&self) -> [&str; 3] {
+        [&self.path_column, &self.label_column, self.speaker_column.as_deref().unwrap_or("speaker")]
     }
 
     /// The rows of tables and audio files, in order: one batch for each table, and one for each run of files.

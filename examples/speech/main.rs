@@ -7,8 +7,10 @@ mod features;
 mod inputs;
 mod options;
 mod predict;
+mod suggest;
 mod timeline;
 mod train;
+mod trainer;
 
 use std::process::ExitCode;
 
@@ -24,6 +26,7 @@ enum Command {
     Train(train::Train),
     Predict(predict::Predict),
     Evaluate(evaluate::Evaluate),
+    Suggest(suggest::Suggest),
     #[command(alias = "enroll")]
     Enrol(enrol::Enrol),
     Adapt(adapt::Adapt),
@@ -37,6 +40,7 @@ fn main() -> ExitCode {
         Command::Train(train) => train.run(out),
         Command::Predict(predict) => predict.run(out),
         Command::Evaluate(evaluate) => evaluate.run(out),
+        Command::Suggest(suggest) => suggest.run(out),
         Command::Enrol(enrol) => enrol.run(out),
         Command::Adapt(adapt) => adapt.run(out),
         Command::Features(features) => features.run(out),

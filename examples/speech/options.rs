@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use affect_examples::{Bars, warn};
-use affect_speech::{Extractor, SpeechClassifier, SpeechClassifierModel, prelude::*, ready};
+use affect_speech::{Extractor, SpeechClassifierModel, prelude::*, ready};
 use anyhow::{Result, bail};
 use clap::Args;
 
@@ -30,25 +30,6 @@ impl EncoderOption {
             #[cfg(not(feature = "encoders"))]
             Some(_) => bail!(NO_ENCODERS),
         }
-    }
-}
-
-#[derive(Args)]
-pub struct TrainingOptions {
-    #[command(flatten)]
-    encoder: EncoderOption,
-    /// How far a close call leans towards the rarer class: 0 for accuracy, 0.5 for macro-F1, 1 for mean recall
-    #[arg(long, default_value_t = 1.0)]
-    balance: f64,
-    /// The seed of the folds and the solver
-    #[arg(long, default_value_t = 0)]
-    pub seed: u64,
-}
-
-impl TrainingOptions {
-    pub fn classifier(&self, bars: &Bars) -> Result<SpeechClassifier> {
-        let classifier = SpeechClassifier::from(self.encoder.extractor(Extractor::new(), bars)?);
-        Ok(classifier.balance(self.balance).seed(self.seed))
     }
 }
 

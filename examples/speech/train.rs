@@ -6,8 +6,8 @@ use affect_examples::{Bars, Table};
 use affect_speech::prelude::*;
 use anyhow::Result;
 
-use crate::inputs::{self, ColumnOptions, FaceOption};
-use crate::options::TrainingOptions;
+use crate::inputs;
+use crate::trainer::TrainingOptions;
 
 /// Trains a model on a table of labelled recordings, and saves it
 #[derive(clap::Args)]
@@ -17,24 +17,17 @@ pub struct Train {
     /// The file to write
     model: PathBuf,
     #[command(flatten)]
-    face: FaceOption,
-    #[command(flatten)]
     training: TrainingOptions,
-    #[command(flatten)]
-    columns: ColumnOptions,
 }
 
 impl Train {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         check_model_output(&self.model)?;
-        let mut rows = self.columns.read_labelled(&self.table)?;
-        self.face.attach(&mut rows, None)?;
         let bars = Bars::new();
-        let classifier = self.training.classifier(&bars)?;
-        let rows = inputs::measure(rows, classifier.extractor(), &bars)?;
-        let weights = inputs::weights(&rows);
+        let trainer = self.training.prepare(&self.table, &bars)?;
+        let weights = inputs::weights(&trainer.rows);
         let context = bars.context().with_weights(&weights);
-        let model = classifier.fit_with(&inputs::recordings(&rows), &inputs::labels(&rows), &context)?;
+        let model = trainer.fit_with(&Vec::from_iter(0..weights.len()), &inputs::labels(&trainer.rows), &context)?;
         model.save(&self.model)?;
         bars.clear();
 

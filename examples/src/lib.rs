@@ -26,6 +26,8 @@ mod snippets {
     mod text_guide {}
     #[doc = include_str!("../../docs/speech-guide.md")]
     mod speech_guide {}
+    #[doc = include_str!("../../docs/few-labels.md")]
+    mod few_labels {}
     #[doc = include_str!("../../docs/encoders.md")]
     mod encoders {}
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use affect_core::Select;
-use affect_corpora::{Columns, LabelledTexts, ScoredTexts, Source, same_label};
-use affect_text::TextModel;
+use affect_corpora::{Columns, LabelledTexts, ScoredTexts, Source, Texts, same_label};
+use affect_text::{Emotion, Error, TextModel};
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 
@@ -61,6 +61,12 @@ pub struct Data {
 }
 
 impl TableOptions {
+    /// The texts of a table that need have no labels.
+    pub fn read_texts(&self, path: &Path) -> Result<Vec<String>> {
+        let rows = Texts::open(Source::argument(path), &Columns::new().text(&self.text_column))?;
+        rows.map(|row| Ok(row?.text)).collect()
+    }
+
     pub fn read(&self, path: &Path) -> Result<Data> {
         let source = Source::argument(path);
         let path = source.name().to_owned();
@@ -103,6 +109,15 @@ impl Data {
         Ok(())
     }
 
+    /// Spells each label as the ready model does, such as `anger` for `Angry`.
+    pub fn name_emotions(&mut self) -> Result<()> {
+        let Targets::OneLabel(labels) = &self.targets else { return Ok(()) };
+        let names = Error::in_rows(labels.iter().map(|label| Ok(label.parse::<Emotion>()?.to_string())));
+        self.targets = Targets::OneLabel(names.map_err(|error| self.locate(error))?);
+        self.classes = Emotion::ALL.map(|emotion| emotion.to_string()).into();
+        Ok(())
+    }
+
     /// Readies the table for testing a `model` from elsewhere: its labels take the model's spelling.
     pub fn adopt(&mut self, model: &TextModel) -> Result<()> {
         let known = model.class_names();
@@ -139,15 +154,15 @@ impl Data {
         Ok(())
     }
 
-    pub fn locate(&self, error: affect_text::Error) -> anyhow::Error {
+    pub fn locate(&self, error: Error) -> anyhow::Error {
         locate(error, &self.path, &self.lines)
     }
 }
 
 /// Says which table, and which line of it, an error about its rows concerns.
-pub fn locate(error: affect_text::Error, table: &Path, lines: &[usize]) -> anyhow::Error {
+pub fn locate(error: Error, table: &Path, lines: &[usize]) -> anyhow::Error {
     match error {
-        affect_text::Error::Row { row, cause } => anyhow!("{}, line {}: {cause}", table.display(), lines[row]),
+        Error::Row { row, cause } => anyhow!("{}, line {}: {cause}", table.display(), lines[row]),
         other => anyhow!("{}: {other}", table.display()),
     }
 }

@@ -48,15 +48,20 @@ pub struct Evaluate {
 impl Evaluate {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         check_results(self.report.as_deref(), self.predictions.as_deref())?;
-        self.predictions.iter().try_for_each(|path| check_not_input(path, self.test.iter().chain([&self.table])))?;
-        let data = self.columns.read(&self.table)?;
+        let inputs = || self.test.iter().chain(&self.training.unlabelled).chain([&self.table]);
+        self.predictions.iter().try_for_each(|path| check_not_input(path, inputs()))?;
+        let data = self.training.read(&self.table, &self.columns)?;
         let bars = Bars::new();
         let context = bars.context();
         let trains = self.model.is_none() && !self.bundled && !self.multilingual;
+        ensure!(
+            trains || self.training.unlabelled.is_none(),
+            "--unlabelled is for training, and this tests a model as it is"
+        );
         let kind = trains.then(|| data.kind());
         let summary = if let Some(test) = &self.test {
-            let test = self.columns.read(test)?;
-            let trainer = self.training.prepare(&data, &context)?;
+            let test = self.training.read(test, &self.columns)?;
+            let trainer = self.training.prepare(&data, &test.texts, &self.columns, &context)?;
             let model = trainer.fit_with(&data.texts, &data.targets, &context).map_err(|error| data.locate(error))?;
             self.test_model(&model, test, &format!("a model trained on {}", self.table.display()))?
         } else if trains {
@@ -96,7 +101,7 @@ impl Evaluate {
             _ => folds.grouped(&vec![(); data.texts.len()], &copies),
         };
         let folds = folds.map_err(|error| data.locate(error))?;
-        let trainer = self.training.prepare(&data, context)?;
+        let trainer = self.training.prepare(&data, &[], &self.columns, context)?;
         let judged = cross_apply(&trainer, &data.texts, &data.targets, &folds, context, |model, test, _| {
             self.judge(&model, &data.texts.select_rows(test)).map_err(|error| error.in_selection(test))
         });

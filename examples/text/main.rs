@@ -4,6 +4,7 @@ mod data;
 mod evaluate;
 mod model;
 mod predict;
+mod suggest;
 mod summary;
 mod train;
 
@@ -18,6 +19,7 @@ enum Command {
     Train(train::Train),
     Predict(predict::Predict),
     Evaluate(evaluate::Evaluate),
+    Suggest(suggest::Suggest),
 }
 
 fn main() -> ExitCode {
@@ -26,5 +28,6 @@ fn main() -> ExitCode {
         Command::Train(train) => train.run(out),
         Command::Predict(predict) => predict.run(out),
         Command::Evaluate(evaluate) => evaluate.run(out),
+        Command::Suggest(suggest) => suggest.run(out),
     })
 }

@@ -39,7 +39,7 @@ pub use output::{check_output, write_atomically};
 pub use pipeline::Pipeline;
 pub use prediction::{NoAnswer, Prediction};
 pub use scaling::{Scaler, ScalerModel, scale_within_groups};
-pub use select::Select;
+pub use select::{Select, spaced};
 pub use simd::InstructionSet;
 pub use sparse::{SparseRow, SparseRows};
 pub use traits::{Classify, Fit, Labelled, Predict, Recognise, Transform};

@@ -81,3 +81,14 @@ impl Select for Groups {
         Self::new(&self.ids().select_rows(rows))
     }
 }
+
+/// Up to `most` of the positions below `count`, in order and at even steps.
+///
+/// ```
+/// assert_eq!(affect_core::spaced(10, 4), [0, 2, 5, 7]);
+/// ```
+pub fn spaced(count: usize, most: usize) -> Vec<usize> {
+    let kept = most.min(count);
+    // The product may pass 32 bits.
+    (0..kept as u64).map(|at| (at * count as u64 / kept as u64) as usize).collect()
+}

@@ -1,21 +1,30 @@
+use std::sync::Arc;
+
 use affect_core::{Classes, Context, DecisionRule, Error, Fit, Label, Result, Select};
-use affect_svm::LinearSvm;
+use affect_profiles::FewLabels;
 
 use crate::block::FeatureBlock;
 use crate::extractor::Extractor;
+use crate::few_labels::{ready_for, unlabelled_rows};
+use crate::limits::{MAX_FEW_CLASSES, MAX_FEW_RECORDINGS};
 use crate::model::SpeechClassifierModel;
 use crate::recording::Recording;
-use crate::scorer::Scorer;
+use crate::scorer::{Help, Scorer};
 use crate::training_set::{TrainingSet, rows_in_use};
 
 /// The share of the training recordings that the detector may doubt. Past it, they are not ordinary speech but cries,
 /// song or a synthetic voice, and the model must answer on their like.
 const MOST_DOUBTED: f64 = 0.2;
 
+/// With more labelled recordings and no unlabelled ones, an SVM for each block does as well without the ready model.
+const READY_RECORDINGS: usize = 240;
+
 /// Learns emotions, or any other classes, from labelled [`Recording`]s.
 ///
 /// It learns from the built-in features and the bundled encoder's, and from degraded copies of each recording, so
-/// that noise, a room or a telephone line changes little.
+/// that noise, a room or a telephone line changes little. With up to 240 recordings it starts from
+/// the ready model, which helps most where the classes are named after its [`Emotion`](crate::Emotion)s, and it can learn
+/// from [`unlabelled`](Self::unlabelled) ones too.
 ///
 /// Name the speakers if you know them. The model then also learns how an utterance stands out from its speaker's
 /// others, and calibrates its probabilities on speakers that were held out. Every recording must be readable and
@@ -37,6 +46,8 @@ pub struct SpeechClassifier<B = ()> {
     c: f64,
     balance: f64,
     seed: u64,
+    unlabelled: Arc<[Recording]>,
+    few_labels: FewLabels,
 }
 
 impl Default for SpeechClassifier {
@@ -48,7 +59,7 @@ impl Default for SpeechClassifier {
 /// The classifier that learns from the features of this extractor.
 impl<B> From<Extractor<B>> for SpeechClassifier<B> {
     fn from(extractor: Extractor<B>) -> Self {
-        Self { extractor, c: 0.7, balance: 1.0, seed: 0 }
+        Self { extractor, c: 0.7, balance: 1.0, seed: 0, unlabelled: Arc::default(), few_labels: FewLabels::new() }
     }
 }
 
@@ -85,7 +96,30 @@ impl<B: FeatureBlock> SpeechClassifier<B> {
 
     /// Adds features of your own, in place of any block added before.
     pub fn block<C: FeatureBlock>(self, block: C) -> SpeechClassifier<C> {
-        SpeechClassifier { extractor: self.extractor.block(block), c: self.c, balance: self.balance, seed: self.seed }
+        let Self { extractor, c, balance, seed, unlabelled, few_labels } = self;
+        SpeechClassifier { extractor: extractor.block(block), c, balance, seed, unlabelled, few_labels }
+    }
+
+    /// Also learns from these recordings, which have no label, if the labelled ones are [few](MAX_FEW_RECORDINGS).
+    ///
+    /// They help more if they name their speakers. They count for less, down to nothing, the more they differ from the
+    /// labelled recordings in their sound or in their mix of classes. Those without speech are passed over.
+    ///
+    /// ```no_run
+    /// use affect_speech::{Recording, SpeechClassifier, prelude::*};
+    ///
+    /// let calls: Vec<_> = (1..=2_000).map(|call| Recording::file(format!("calls/{call}.wav"))).collect();
+    /// let labels = ["angry", "calm", "calm", "angry", "calm", "angry"];
+    /// let model = SpeechClassifier::new().unlabelled(&calls[6..]).fit(&calls[..6], &labels)?;
+    /// # Ok::<(), affect_speech::Error>(())
+    /// ```
+    pub fn unlabelled(self, recordings: &[Recording]) -> Self {
+        Self { unlabelled: recordings.into(), ..self }
+    }
+
+    /// Sets how many clusters of the unlabelled recordings give their profiles as features. The default is 15, and 0 is none.
+    pub fn cluster_profiles(self, count: usize) -> Self {
+        Self { few_labels: self.few_labels.clusters(count), ..self }
     }
 
     /// The SVMs' cost of an error, on rows that are scaled to about unit length. The default is 0.7.
@@ -117,24 +151,83 @@ impl<B: FeatureBlock, L: Label> Fit<[Recording], [L]> for SpeechClassifier<B> {
     type Model = SpeechClassifierModel<L, B>;
 
     fn fit_with(&self, recordings: &[Recording], labels: &[L], context: &Context<'_>) -> Result<Self::Model> {
+        let used = rows_in_use(recordings, labels, context)?;
+        let (classes, _) = Classes::encode(&labels.select_rows(&used))?;
+        self.fit_classes(recordings, labels, classes, 0.0, context)
+    }
+}
+
+impl<B: FeatureBlock> SpeechClassifier<B> {
+    /// The [`ready`](crate::ready) model, amended by a few of your own recordings with their right `labels`.
+    ///
+    /// Unlike [`fit`](Fit::fit), it keeps all six emotions, even those that no label has. It also learns how common each
+    /// emotion is, so give it recordings that the ready model gets right along with its mistakes.
+    ///
+    /// ```no_run
+    /// use affect_speech::{Context, Emotion, Recording, SpeechClassifier};
+    ///
+    /// let calls = ["1.wav", "2.wav", "3.wav", "4.wav"].map(Recording::file);
+    /// let labels = [Emotion::Neutral, Emotion::Anger, Emotion::Neutral, Emotion::Joy];
+    /// let model = SpeechClassifier::new().correct(&calls, &labels, &Context::new())?;
+    /// # Ok::<(), affect_speech::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`fit`](Fit::fit), and if there are more than [`MAX_FEW_RECORDINGS`] or the encoder is not the bundled one.
+    #[cfg(feature = "bundled")]
+    pub fn correct(
+        &self,
+        recordings: &[Recording],
+        labels: &[crate::Emotion],
+        context: &Context<'_>,
+    ) -> Result<SpeechClassifierModel<crate::Emotion, B>> {
+        /// The recordings of each emotion that the ready model's even mix is worth.
+        const EXPECTED: f64 = 2.0;
+        let used = rows_in_use(recordings, labels, context)?;
+        Error::check_at_most("recordings to correct the ready model with", MAX_FEW_RECORDINGS, used.len())?;
+        let ready = ready_for(&self.extractor);
+        let ready = ready.ok_or_else(|| Error::Invalid("correcting the ready model takes its encoder".into()))?;
+        let counts = used.iter().map(|&row| (&labels[row], 1)).chain(ready.emotions.iter().map(|emotion| (emotion, 0)));
+        self.fit_classes(recordings, labels, Classes::from_counts(counts)?, EXPECTED, context)
+    }
+
+    /// Each of `classes` is taken to have `expected` recordings besides its own.
+    fn fit_classes<L: Label>(
+        &self,
+        recordings: &[Recording],
+        labels: &[L],
+        classes: Classes<L>,
+        expected: f64,
+        context: &Context<'_>,
+    ) -> Result<SpeechClassifierModel<L, B>> {
         Error::check_positive("c", self.c)?;
         Error::check_share("balance", self.balance)?;
-        let used = rows_in_use(recordings, labels, context)?;
-        let (classes, class_of) = Classes::encode(&labels.select_rows(&used))?;
         Error::check_at_least("classes", 2, classes.len())?;
+        let used = rows_in_use(recordings, labels, context)?;
+        let class_of = Vec::from_iter(used.iter().filter_map(|&row| classes.index_of(&labels[row])));
 
         let face = used.iter().find_map(|&row| recordings[row].face.as_ref());
         let face_names = face.map_or_else(Vec::new, |face| face.names.to_vec());
         self.extractor.validate(&face_names)?;
-        let set = TrainingSet::measure(&self.extractor, &face_names, recordings, &used, &class_of, context)?;
+        let set =
+            TrainingSet::measure(&self.extractor, &face_names, recordings, &used, &class_of, classes.len(), context)?;
 
         let mut extractor = self.extractor.clone().copies(0);
         if set.doubted > MOST_DOUBTED {
             extractor.detector = None;
         }
-        let rule = DecisionRule::new(classes, set.examples.priors().to_vec(), self.balance)?;
-        let scorer =
-            Scorer::fit(set.rows, set.standard, &set.examples, LinearSvm::new().c(self.c), self.seed, context)?;
+        let ready = ready_for(&extractor);
+        let most = if self.unlabelled.is_empty() && expected == 0.0 { READY_RECORDINGS } else { MAX_FEW_RECORDINGS };
+        let is_few = used.len() <= most && classes.len() <= MAX_FEW_CLASSES;
+        let mut help = None;
+        if is_few && (ready.is_some() || !self.unlabelled.is_empty()) {
+            let (unlabelled, speakers) = unlabelled_rows(&extractor, &face_names, &self.unlabelled, context)?;
+            help = Some(Help { learner: &self.few_labels, classes: &classes, expected, ready, unlabelled, speakers });
+        }
+        let priors = set.examples.priors(expected).to_vec();
+        let scorer = Scorer::fit(set, help.as_ref(), self.c, self.seed, context)?;
+        let rule = DecisionRule::new(classes, priors, self.balance)?;
         Ok(SpeechClassifierModel::new(rule, extractor, face_names, scorer))
     }
 }

@@ -7,6 +7,7 @@ mod detector;
 mod encoder;
 mod error;
 mod extractor;
+mod few_labels;
 pub mod limits;
 mod measurement;
 mod model;
@@ -36,6 +37,8 @@ pub use error::{RecordingError, RecordingFault};
 pub use extractor::Extractor;
 pub use measurement::Measurement;
 pub use model::SpeechClassifierModel;
+#[cfg(feature = "bundled")]
+pub use model::suggest;
 #[cfg(feature = "bundled")]
 pub use ready::ready;
 pub use recording::Recording;

@@ -1,5 +1,7 @@
 //! The sizes past which this crate refuses its input.
 
+pub use affect_profiles::MAX_SUGGESTIONS;
+
 /// The longest [`Recording`](crate::Recording), in seconds: ten minutes, far more than one emotion lasts.
 ///
 /// A [`Timeline`](crate::Timeline) takes audio of any length.
@@ -13,3 +15,14 @@ pub const MAX_BLOCK_FEATURES: usize = 100_000;
 
 /// The most degraded [copies](crate::Extractor::copies) of a recording.
 pub const MAX_COPIES: usize = 100;
+
+/// The most labelled recordings with which a classifier learns from unlabelled ones too, or corrects the ready model.
+///
+/// Past this, or past [`MAX_FEW_CLASSES`], it learns from the labels alone.
+pub const MAX_FEW_RECORDINGS: usize = 400;
+
+/// The most classes with which it does.
+pub const MAX_FEW_CLASSES: usize = 32;
+
+/// The unlabelled recordings that a classifier learns from. Of more, it takes an even sample.
+pub const MAX_UNLABELLED_RECORDINGS: usize = 3_000;

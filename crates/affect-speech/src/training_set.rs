@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use affect_core::ndarray::Array2;
-use affect_core::{Context, Error, Groups, Result, Select};
+use affect_core::{Context, Error, Groups, Result, Select, spaced};
 
 use crate::acoustics::PROSODY;
 use crate::block::FeatureBlock;
@@ -37,13 +37,14 @@ pub(crate) fn rows_in_use<L>(recordings: &[Recording], labels: &[L], context: &C
 }
 
 impl TrainingSet {
-    /// Of the `used` rows of `recordings`. `class_of` has the class of each of those, and leaves out no class.
+    /// Of the `used` rows of `recordings`. `class_of` has the class of each of those, among `class_count`.
     pub fn measure<B: FeatureBlock>(
         extractor: &Extractor<B>,
         face: &[String],
         recordings: &[Recording],
         used: &[usize],
         class_of: &[usize],
+        class_count: usize,
         context: &Context<'_>,
     ) -> Result<Self> {
         let weights = context.weights_or_ones(recordings.len())?.select_rows(used);
@@ -66,7 +67,7 @@ impl TrainingSet {
         let share = |take: usize| if take == 0 { 1.0 } else { WEIGHT_OF_COPIES / extractor.copies as f64 };
         let examples = Examples {
             class_of: takes.iter().map(|&(row, _)| class_of[order[row]]).collect(),
-            class_count: class_of.iter().max().map_or(0, |last| last + 1),
+            class_count,
             weights: takes.iter().map(|&(row, take)| weights[order[row]] * share(take)).collect(),
             sessions: Groups::new(&Vec::from_iter(takes.iter().map(|&(row, take)| (take, speakers.ids()[row])))),
             recording_of: takes.iter().map(|&(row, _)| row).collect(),
@@ -98,12 +99,12 @@ fn choose_takes(measured: &[Recording], copies: usize) -> Vec<(usize, usize)> {
     let of_take = |take: usize| (0..measured.len()).map(move |row| (row, take));
     let exists = |&(row, take): &(usize, usize)| take < measured[row].takes().len();
     let copies = Vec::from_iter((1..=copies).flat_map(of_take).filter(exists));
-    let kept = copies.len().min(ENOUGH_COPIES.max(measured.len() / 4));
-    of_take(0).chain((0..kept).map(|at| copies[at * copies.len() / kept])).collect()
+    let kept = ENOUGH_COPIES.max(measured.len() / 4);
+    of_take(0).chain(copies.select_rows(&spaced(copies.len(), kept))).collect()
 }
 
 /// Orders measured recordings by all that a model sees of them.
-fn compare(a: &Recording, b: &Recording) -> Ordering {
+pub(crate) fn compare(a: &Recording, b: &Recording) -> Ordering {
     let [a, b] = [a, b]
         .map(|recording| (&recording.speaker, recording.features(), recording.face.as_ref().map(|face| &face.values)));
     a.partial_cmp(&b).unwrap_or(Ordering::Equal)

@@ -26,6 +26,8 @@ pub use affect_metrics as metrics;
 
 pub use any_model::TextModel;
 pub use batches::batches;
+#[cfg(feature = "bundled")]
+pub use classifier::suggest;
 pub use classifier::{TextClassifier, TextClassifierModel};
 #[cfg(feature = "encoders")]
 pub use encoder::Encoder;

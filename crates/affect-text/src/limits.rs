@@ -1,6 +1,7 @@
 //! The sizes past which this crate refuses its input, besides those of every `affect` crate.
 
 pub use affect_core::limits::*;
+pub use affect_profiles::MAX_SUGGESTIONS;
 
 /// The longest text, in bytes: 1 MiB, which is a long novel.
 pub const MAX_TEXT_BYTES: usize = 1 << 20;
@@ -21,3 +22,14 @@ pub const MAX_ENTRIES: usize = 400_000_000;
 
 /// The most weights in a model: features times classes. The rarest features are left out to stay below it.
 pub const MAX_WEIGHTS: usize = 50_000_000;
+
+/// The most labelled texts with which a classifier learns from unlabelled texts too, or corrects the ready model.
+///
+/// Past this, or past [`MAX_FEW_CLASSES`], it learns from the labels alone.
+pub const MAX_FEW_TEXTS: usize = 1_500;
+
+/// The most classes with which it does.
+pub const MAX_FEW_CLASSES: usize = 32;
+
+/// The unlabelled texts that a classifier learns from. Of more, or of more than 2 MB, it takes an even sample.
+pub const MAX_UNLABELLED_TEXTS: usize = 3_000;

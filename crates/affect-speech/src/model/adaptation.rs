@@ -133,7 +133,15 @@ impl<L: Label, B: FeatureBlock> SpeechClassifierModel<L, B> {
             return Err(Error::Invalid(format!("no recording has the label {:?}", self.classes()[class])));
         }
         let extractor = self.extractor.clone().copies(1);
-        let set = TrainingSet::measure(&extractor, &self.face_names, recordings, &used, &class_of, context)?;
+        let set = TrainingSet::measure(
+            &extractor,
+            &self.face_names,
+            recordings,
+            &used,
+            &class_of,
+            self.classes().len(),
+            context,
+        )?;
         Ok(Self { scorer: self.scorer.calibrated(set.rows, &set.examples)?.into(), ..self.clone() })
     }
 

@@ -1,4 +1,5 @@
 mod adaptation;
+mod suggest;
 
 use std::fmt;
 use std::sync::Arc;
@@ -16,8 +17,10 @@ use crate::block::FeatureBlock;
 use crate::extractor::Extractor;
 use crate::person::Person;
 use crate::recording::{Recording, group_speakers};
-use crate::scorer::Scorer;
+use crate::scorer::{Ready, Scorer};
 use crate::version_1;
+#[cfg(feature = "bundled")]
+pub use suggest::suggest;
 
 /// A fitted [`SpeechClassifier`](crate::SpeechClassifier), which may be [enrolled](Self::enrol) to one person.
 ///
@@ -157,6 +160,13 @@ impl<L: Label, B: FeatureBlock> SpeechClassifierModel<L, B> {
     /// Fails at the first recording that cannot be used.
     fn classify_strictly(&self, recordings: &[Recording]) -> Result<Vec<Prediction<L>>> {
         Error::in_rows(self.classify_each(recordings, &Context::new())?)
+    }
+}
+
+impl SpeechClassifierModel<Emotion> {
+    /// As the start of a model whose rows have this one's features from the column `start` on.
+    pub(crate) fn as_ready(&self, start: usize) -> Ready<'_> {
+        Ready { scorer: &self.scorer, emotions: self.classes(), start }
     }
 }
 

@@ -113,8 +113,8 @@ impl Calibration {
         (self.usual_novelty / novelty).min(1.0).powf(self.caution)
     }
 
-    pub fn validate(&self, heads: &Heads, blocks: usize, classes: usize) -> Result<()> {
-        self.alone.validate(blocks, classes)?;
+    pub fn validate(&self, heads: &Heads, classes: usize) -> Result<()> {
+        self.alone.validate(heads.alone.sources(), classes)?;
         self.pooled.validate(heads.pooled_sources(), classes)?;
         Error::check_within("constants of novelty", 0.0..=1e6, [&self.usual_novelty, &self.caution])?;
         self.trust.iter().try_for_each(|trust| trust.validate(classes))

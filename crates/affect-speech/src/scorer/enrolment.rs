@@ -80,9 +80,10 @@ impl Enrolment {
 /// beside their `profiles`.
 fn regressors(scorer: &Scorer, baseline: &Baseline, rows: &Array2<f64>, profiles: Array2<f64>) -> Array2<f64> {
     let mut rows = rows - &baseline.scaler.means() * baseline.trust;
-    let weights = scorer.calibration.alone.weights();
-    let total: f64 = weights.iter().sum();
-    for (block, weight) in scorer.standard.blocks().zip(weights) {
+    // One weight serves all the blocks of a whole head.
+    let blocks = || scorer.standard.blocks().zip(scorer.calibration.alone.weights().iter().cycle());
+    let total: f64 = blocks().map(|(_, weight)| weight).sum();
+    for (block, weight) in blocks() {
         rows.slice_mut(s![.., block]).mapv_inplace(|value| value * (weight / total).sqrt());
     }
     concatenate![Axis(1), rows, profiles]

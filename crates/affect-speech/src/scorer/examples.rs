@@ -23,9 +23,9 @@ pub struct Examples {
 }
 
 impl Examples {
-    /// Each class's share of the recordings' weight.
-    pub fn priors(&self) -> Array1<f64> {
-        let totals = self.class_totals(&self.weights[..self.groups.ids().len()]);
+    /// Each class's share of the recordings' weight, had each class this much more.
+    pub fn priors(&self, more: f64) -> Array1<f64> {
+        let totals = self.class_totals(&self.weights[..self.groups.ids().len()]) + more;
         &totals / totals.sum()
     }
 
@@ -66,7 +66,7 @@ impl Examples {
             }
         }
         let all = self.class_totals(weights);
-        self.class_totals(&kept).iter().zip(all).all(|(kept, all)| 2.0 * kept >= all).then_some(kept)
+        self.class_totals(&kept).iter().zip(all).all(|(kept, all)| 2.0 * kept >= all && all > 0.0).then_some(kept)
     }
 
     fn class_totals(&self, weights: &[f64]) -> Array1<f64> {

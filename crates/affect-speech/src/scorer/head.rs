@@ -1,7 +1,7 @@
 //! What is fitted to the training rows themselves.
 
-use affect_core::ndarray::{Array2, Axis, concatenate, s};
-use affect_core::{Classify, Context, Error, Fit, Labelled, ModelFile, Result};
+use affect_core::ndarray::{Array1, Array2, Axis, concatenate, s};
+use affect_core::{Classes, Classify, Context, Error, Fit, Labelled, ModelFile, Result};
 use affect_svm::{LinearSvm, LinearSvmModel};
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +16,7 @@ pub struct Heads {
     pub familiar: Familiar,
 }
 
-/// One linear SVM for each block of features.
+/// One linear SVM for each block of features, or one model of them all.
 #[derive(Serialize, Deserialize)]
 pub struct Head(Vec<LinearSvmModel<usize>>);
 
@@ -31,7 +31,7 @@ impl Heads {
 
     /// The number of SVMs behind the [`pooled_scores`](Self::pooled_scores).
     pub fn pooled_sources(&self) -> usize {
-        self.alone.0.len() + self.relative.as_ref().map_or(0, |head| head.0.len())
+        self.alone.sources() + self.relative.as_ref().map_or(0, Head::sources)
     }
 
     pub fn validate(&self, standard: &Standard, classes: usize) -> Result<()> {
@@ -53,6 +53,26 @@ impl Head {
         ranges(widths).map(fit).collect::<Result<_>>().map(Self)
     }
 
+    /// The head with these `weights` of classes by columns, and `biases`.
+    pub fn whole(weights: &Array2<f64>, biases: &Array1<f64>) -> Result<Self> {
+        let (classes, _) = Classes::encode(&Vec::from_iter(0..biases.len()))?;
+        Ok(Self(vec![LinearSvmModel::new(classes, weights.view(), &biases.to_vec())?]))
+    }
+
+    /// The number of its models, each a source of scores.
+    pub fn sources(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Columns by classes, which must be over two: the weights of the sum of the scores, each times its `factors`.
+    pub fn fused_weights(&self, factors: &[f64]) -> Array2<f64> {
+        let mut fused = Array2::zeros((0, self.0[0].classes().len()));
+        for (svm, factor) in self.0.iter().zip(factors) {
+            fused = concatenate![Axis(0), fused, svm.hyperplanes().weights().t().mapv(f64::from) * *factor];
+        }
+        fused
+    }
+
     /// The scores of each block side by side, each with a column for every class.
     pub fn scores(&self, rows: &Array2<f64>) -> Result<Array2<f64>> {
         let widths = Vec::from_iter(self.0.iter().map(|svm| svm.hyperplanes().weights().ncols()));
@@ -64,6 +84,8 @@ impl Head {
     }
 
     fn validate(&self, widths: &[usize], classes: usize) -> Result<()> {
+        let whole = [widths.iter().sum()];
+        let widths = if self.sources() == 1 { &whole } else { widths };
         Error::check_count("SVMs", widths.len(), self.0.len())?;
         self.0.iter().zip(widths).try_for_each(|(svm, &width)| {
             svm.validate()?;

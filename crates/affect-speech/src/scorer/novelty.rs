@@ -5,7 +5,7 @@
 //! another language, microphone or kind of talk.
 
 use affect_core::ndarray::{Array1, Array2, Axis, s};
-use affect_core::{Error, Result};
+use affect_core::{Error, Result, Select, spaced};
 use serde::{Deserialize, Serialize};
 
 use super::standard::Standard;
@@ -26,7 +26,7 @@ impl Familiar {
     /// Of the standard `rows` that have some weight.
     pub fn fit(rows: &Array2<f64>, weights: &[f64], standard: &Standard) -> Self {
         let used = Vec::from_iter((0..weights.len()).filter(|&row| weights[row] > 0.0));
-        let sample = rows.select(Axis(0), &spaced(&used, MOST_ROWS)).mapv(|value| value as f32);
+        let sample = rows.select(Axis(0), &used.select_rows(&spaced(used.len(), MOST_ROWS))).mapv(|value| value as f32);
         let blocks = standard.blocks().take(standard.of_sound);
         Self(blocks.map(|block| main_directions(&sample.slice(s![.., block]).to_owned())).collect())
     }
@@ -59,7 +59,7 @@ impl Familiar {
 /// By subspace iteration, which starts from some of the `rows` themselves.
 fn main_directions(rows: &Array2<f32>) -> Array2<f32> {
     let count = DIRECTIONS.min(rows.nrows().min(rows.ncols()) / ROWS_A_DIRECTION);
-    let mut directions = rows.select(Axis(0), &spaced(&Vec::from_iter(0..rows.nrows()), count));
+    let mut directions = rows.select(Axis(0), &spaced(rows.nrows(), count));
     for _ in 0..ROUNDS {
         directions = orthonormal(directions.dot(&rows.t()).dot(rows));
     }
@@ -80,12 +80,6 @@ fn orthonormal(mut rows: Array2<f32>) -> Array2<f32> {
         row *= if length > 1e-3 * whole { length.recip() } else { 0.0 };
     }
     rows
-}
-
-/// Up to `most` of `rows`, at even steps.
-fn spaced(rows: &[usize], most: usize) -> Vec<usize> {
-    let count = most.min(rows.len());
-    (0..count).map(|at| rows[at * rows.len() / count]).collect()
 }
 
 #[cfg(test)]

@@ -71,7 +71,12 @@ impl Scorer {
         softmax(logits + &self.log_priors)
     }
 
-    pub(super) fn standardise(&self, rows: Array2<f64>) -> Result<Array2<f64>> {
+    /// The logits of `rows` that are each heard alone, however unfamiliar.
+    pub fn even_logits(&self, rows: Array2<f64>) -> Result<Array2<f64>> {
+        self.logits_alone(&self.heads.alone.scores(&self.standardise(rows)?)?)
+    }
+
+    pub fn standardise(&self, rows: Array2<f64>) -> Result<Array2<f64>> {
         self.standard.apply(&self.scaler, rows)
     }
 
@@ -105,7 +110,7 @@ impl Scorer {
         self.scaler.validate()?;
         Error::check_count("scaled features", self.width(), self.scaler.means().len())?;
         self.heads.validate(&self.standard, classes)?;
-        self.calibration.validate(&self.heads, widths.len(), classes)?;
+        self.calibration.validate(&self.heads, classes)?;
         Error::check_count("adapted classes", classes, self.colouring.len())?;
         Error::check_within("adaptations", -1e100..=1e100, &self.colouring)?;
         Error::check_count("priors", classes, self.log_priors.len())?;

@@ -45,6 +45,11 @@ impl Standard {
         Ok(scaler.clipped(rows, self.clip)? * self.deviations())
     }
 
+    /// What one unit of each standard column is in the features that `scaler` was fitted to.
+    pub fn units(&self, scaler: &ScalerModel) -> Array1<f64> {
+        &scaler.deviations() / self.deviations()
+    }
+
     /// The scaler of one speaker's standard `rows`, with variances shrunk towards the population's.
     pub fn scaler_of_speaker(&self, rows: &Array2<f64>) -> Result<ScalerModel> {
         let count = rows.nrows() as f64;

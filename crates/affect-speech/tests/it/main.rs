@@ -5,6 +5,8 @@ mod disturbances;
 #[cfg(feature = "encoders")]
 mod encoder;
 mod features;
+#[cfg(feature = "bundled")]
+mod few_labels;
 mod model_files;
 #[cfg(feature = "codecs")]
 mod opus;

@@ -1,20 +1,36 @@
 //! One label for each text.
 
+#[cfg(feature = "bundled")]
+mod corrections;
+mod few_labels;
 mod model;
+mod suggest;
+
+use std::sync::Arc;
 
 use affect_core::ndarray::{Array1, Array2, ArrayView1};
-use affect_core::{Classes, Context, DecisionRule, Error, Fit, Label, Result, Select, SparseRows, Transform};
+use affect_core::{Classes, Context, DecisionRule, Emotion, Error, Fit, Label, Result, Select, SparseRows, Transform};
 use affect_metrics::HeldOut;
+use affect_profiles::FewLabels;
 use affect_svm::{Ceilings, Hyperplanes, LinearSvm, SoftmaxCalibrator};
 
 use crate::FeatureBlock;
-use crate::training::{Task, Trainer, in_own_order, solve_flags, trainer_setters};
+use crate::limits::{MAX_FEW_CLASSES, MAX_FEW_TEXTS};
+use crate::training::{Entry, Task, Trainer, in_own_order, solve_flags, trainer_setters};
+use few_labels::Labels;
 pub use model::TextClassifierModel;
+#[cfg(feature = "bundled")]
+pub use suggest::suggest;
 
-/// Learns one label for each text. It needs no tuning, from a few hundred rows to a million.
+/// With more labelled texts and no unlabelled ones, the SVM does as well without the ready model.
+const READY_TEXTS: usize = 500;
+
+/// Learns one label for each text. It needs no tuning, from a handful of rows to a million.
 ///
 /// It trains a linear SVM on the feature [`Block`](crate::Block)s, chooses their weights and C on inner folds, and
 /// calibrates its probabilities on rows held out. Where those folds show a gain, it adds the bundled English encoder.
+/// With up to 500 English rows it starts from the ready model, which helps most where the
+/// classes are named after [`Emotion`]s, and it can learn from [`unlabelled`](Self::unlabelled) texts too.
 /// Labels are any ordered type, such as strings or an enum of your own.
 ///
 /// ```
@@ -30,11 +46,13 @@ pub use model::TextClassifierModel;
 pub struct TextClassifier<B = ()> {
     trainer: Trainer<B>,
     balance: f64,
+    unlabelled: Arc<[String]>,
+    few_labels: FewLabels,
 }
 
 impl Default for TextClassifier {
     fn default() -> Self {
-        Self { trainer: Trainer::default(), balance: 0.5 }
+        Self { trainer: Trainer::default(), balance: 0.5, unlabelled: Arc::default(), few_labels: FewLabels::new() }
     }
 }
 
@@ -54,7 +72,33 @@ impl<B: FeatureBlock> TextClassifier<B> {
         Self { balance, ..self }
     }
 
-    trainer_setters!(TextClassifier: balance);
+    /// Also learns from these texts, which have no label, if the labelled ones are [few](crate::limits::MAX_FEW_TEXTS).
+    ///
+    /// They count for less, down to nothing, the more they differ from the labelled texts in their kind or in their mix of
+    /// classes.
+    ///
+    /// ```
+    /// use affect_text::{TextClassifier, prelude::*};
+    ///
+    /// let inbox = ["Where is my parcel?", "Best purchase ever", "Never again"];
+    /// let model = TextClassifier::new().unlabelled(&inbox).fit(&["Love it", "Utter junk"], &["praise", "complaint"])?;
+    /// # Ok::<(), affect_text::Error>(())
+    /// ```
+    pub fn unlabelled<S: AsRef<str>>(self, texts: &[S]) -> Self {
+        Self { unlabelled: texts.iter().map(|text| text.as_ref().to_owned()).collect(), ..self }
+    }
+
+    /// Sets how many clusters of the unlabelled texts give their profiles as features. The default is 15, and 0 is none.
+    pub fn cluster_profiles(self, count: usize) -> Self {
+        Self { few_labels: self.few_labels.clusters(count), ..self }
+    }
+
+    fn rule<L>(&self, classes: Classes<L>, sizes: &[f64]) -> Result<DecisionRule<L>> {
+        let total: f64 = sizes.iter().sum();
+        DecisionRule::new(classes, sizes.iter().map(|size| size / total).collect(), self.balance)
+    }
+
+    trainer_setters!(TextClassifier: balance, unlabelled, few_labels);
 }
 
 impl<S: AsRef<str> + Sync, L: Label, B: FeatureBlock> Fit<[S], [L]> for TextClassifier<B> {
@@ -65,16 +109,29 @@ impl<S: AsRef<str> + Sync, L: Label, B: FeatureBlock> Fit<[S], [L]> for TextClas
         let (classes, class_of_row) = Classes::encode(labels)?;
         in_own_order(texts, &class_of_row, classes.len(), context, |texts, truth, context| {
             let weights = context.weights_or_ones(texts.len())?;
-            let mut sizes = vec![0.0; classes.len()];
-            for (&class, weight) in truth.iter().zip(&weights) {
-                sizes[class] += weight;
-            }
-            Error::check_at_least("classes", 2, sizes.iter().filter(|&&size| size > 0.0).count())?;
-            let total: f64 = sizes.iter().sum();
-            let rule = DecisionRule::new(classes, sizes.iter().map(|size| size / total).collect(), self.balance)?;
-
+            let sizes = class_sizes(&truth, &weights, classes.len());
+            let present = sizes.iter().filter(|&&size| size > 0.0).count();
+            Error::check_at_least("classes", 2, present)?;
             let task = OneLabel::new(truth, &weights, &sizes);
-            let (scorer, held_out) = self.trainer.train(texts, &task, context)?;
+
+            let most = if self.unlabelled.is_empty() { READY_TEXTS } else { MAX_FEW_TEXTS };
+            let is_few = texts.len() <= most && classes.len() <= MAX_FEW_CLASSES;
+            let named = 2 * classes.iter().filter_map(Emotion::of_label).count() >= classes.len();
+            let entry = match (is_few, named) {
+                (true, true) => Entry::UnlessUseless,
+                (true, false) => Entry::AlsoUntried,
+                (false, _) => Entry::OnMerit,
+            };
+            let rule = self.rule(classes, &sizes)?;
+            let plan = self.trainer.plan(texts, &task, entry, context)?;
+            let ready = is_few.then(|| self.ready_start(&plan, named)).flatten();
+            if is_few && (ready.is_some() || !self.unlabelled.is_empty()) {
+                // A class whose rows all weigh nothing is next to impossible.
+                let expected = sizes.iter().map(|&size| if size > 0.0 { 1.0 } else { 1e-30 }).collect();
+                return self.fit_few(Labels { texts, rule, task: &task, weights, expected }, plan, ready, context);
+            }
+
+            let (scorer, held_out) = self.trainer.fit(plan, &task, context)?;
             let truth = task.classes.select_rows(&held_out.rows);
             let weights = held_out.weights(&weights);
             let context = context.progress_only().with_weights(&weights);
@@ -84,6 +141,14 @@ impl<S: AsRef<str> + Sync, L: Label, B: FeatureBlock> Fit<[S], [L]> for TextClas
             Ok(TextClassifierModel { rule, calibrator, ceilings, scorer: scorer.into(), messages: None })
         })
     }
+}
+
+fn class_sizes(classes: &[usize], weights: &[f64], count: usize) -> Vec<f64> {
+    let mut sizes = vec![0.0; count];
+    for (&class, weight) in classes.iter().zip(weights) {
+        sizes[class] += weight;
+    }
+    sizes
 }
 
 /// Each class against the rest, with the rows weighted so that all classes count about the same.

@@ -133,7 +133,7 @@ fn assemble(scorer: Scorer<()>, english: Option<Scorer<()>>, thresholds: Thresho
     let priors = FITTED.priors.iter().map(|prior| prior / total).collect();
     let language = LanguageTest { scorer: LANGUAGE.clone(), thresholds };
     // The scores are log-odds already.
-    let calibrator: SoftmaxCalibratorModel = parse(r#"{"slope": 1, "offsets": [0, 0, 0, 0, 0, 0, 0]}"#);
+    let calibrator = SoftmaxCalibratorModel::new(1.0, vec![0.0; classes.len()]).expect("it changes nothing");
     TextClassifierModel {
         rule: DecisionRule::new(classes, priors, FITTED.balance).expect("the bundled priors are sound"),
         calibrator,

@@ -18,6 +18,11 @@ impl EncoderWeights {
         Self { encoder, weights: weights.iter().map(|&weight| weight.into()).collect() }
     }
 
+    /// Features by `outputs`, of a model that was fitted here.
+    pub fn matrix(&self, outputs: usize) -> ArrayView2<'_, f64> {
+        ArrayView2::from_shape((self.weights.len() / outputs, outputs), &self.weights).expect("the weights fill it")
+    }
+
     /// Adds the encoder's share to `scores`, texts by outputs.
     pub fn add(&self, texts: &[&str], scores: &mut Array2<f64>, context: &Context<'_>) -> Result<()> {
         let outputs = scores.ncols();

@@ -1,5 +1,6 @@
 //! The linear model that every kind of text model is built on.
 
+mod borrowed;
 mod cues;
 mod encoded;
 mod occlusion;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Settings;
 use crate::features::{Block, Dictionary, Feature, FeatureBlock, Kind, Reader, Reading};
+pub(crate) use borrowed::{Borrowed, Linear};
 pub use cues::Cue;
 pub(crate) use encoded::EncoderWeights;
 use table::Sums;
@@ -58,29 +60,41 @@ pub(crate) struct Scores {
 
 impl<B: FeatureBlock> Scorer<B> {
     pub fn score<S: AsRef<str>>(&self, texts: &[S], context: &Context<'_>) -> Result<Scores> {
-        self.score_texts(texts.iter().map(S::as_ref).collect(), context)
+        let mut texts = Vec::from_iter(texts.iter().map(S::as_ref));
+        let mut scores = self.score_words(&texts, context)?;
+        if let Some(encoder) = &self.encoder {
+            for (text, _) in texts.iter_mut().zip(&scores.evidence).filter(|(_, read)| read.is_err()) {
+                *text = "";
+            }
+            encoder.add(&texts, &mut scores.values, context)?;
+        }
+        Ok(scores)
     }
 
-    fn score_texts(&self, mut texts: Vec<&str>, context: &Context<'_>) -> Result<Scores> {
+    /// The scores of `texts` that can all be read, given their features from this scorer's encoder.
+    pub fn score_encoded(&self, texts: &[&str], encoded: &Array2<f32>, context: &Context<'_>) -> Result<Array2<f64>> {
+        let mut scores = self.score_words(texts, context)?.values;
+        if let Some(encoder) = &self.encoder {
+            scores += &encoded.mapv(f64::from).dot(&encoder.matrix(self.biases.len()));
+        }
+        Ok(scores)
+    }
+
+    /// The scores without the encoder's share.
+    fn score_words(&self, texts: &[&str], context: &Context<'_>) -> Result<Scores> {
         let outputs = self.biases.len();
         Error::check_at_most("scores in one batch", MAX_DENSE_CELLS, texts.len().saturating_mul(outputs))?;
         let counter = context.counter("reading texts", texts.len());
         let mut values = vec![0.0; texts.len() * outputs];
         let evidence = if texts.len() <= MIN_TEXTS_A_THREAD {
-            self.score_run(&texts, &mut values, &counter)?
+            self.score_run(texts, &mut values, &counter)?
         } else {
             let share = texts.len().div_ceil(rayon::current_num_threads()).max(MIN_TEXTS_A_THREAD);
             let runs = texts.par_chunks(share).zip(values.par_chunks_mut(share * outputs));
             let runs = runs.map(|(texts, values)| self.score_run(texts, values, &counter));
             runs.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect()
         };
-        let mut values = Array2::from_shape_vec((texts.len(), outputs), values).expect("each text has every output");
-        if let Some(encoder) = &self.encoder {
-            for (text, _) in texts.iter_mut().zip(&evidence).filter(|(_, read)| read.is_err()) {
-                *text = "";
-            }
-            encoder.add(&texts, &mut values, context)?;
-        }
+        let values = Array2::from_shape_vec((texts.len(), outputs), values).expect("each text has every output");
         Ok(Scores { values, evidence })
     }
 

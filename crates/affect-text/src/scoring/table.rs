@@ -72,6 +72,11 @@ impl<T: Copy + Default + Into<i32>> Table<T> {
         index[bucket] as usize..index[bucket + 1] as usize
     }
 
+    /// The keys, and their rows with the padding.
+    pub fn contents(&self) -> (&[Key], &[T]) {
+        (&self.keys, self.cells.as_flattened())
+    }
+
     pub fn len(&self) -> usize {
         self.keys.len()
     }

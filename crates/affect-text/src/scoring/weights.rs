@@ -1,7 +1,7 @@
 use std::fmt;
 
 use affect_core::limits::MAX_CLASSES;
-use affect_core::ndarray::{ArrayView2, Axis};
+use affect_core::ndarray::{Array2, ArrayView2, Axis};
 use affect_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -51,6 +51,14 @@ impl Weights {
             self.words.push(word, &Vec::from_iter(sums.as_flattened().iter().map(|&sum| sum as i32)));
             self.lemmas.push(lemma);
         }
+    }
+
+    /// The keys of the features, and their weights by outputs.
+    pub(super) fn of_features(&self) -> (&[Key], Array2<f64>) {
+        let (keys, cells) = self.features.contents();
+        let width = self.steps.len().next_multiple_of(LANES);
+        let weight = |(row, output): (usize, usize)| f64::from(cells[row * width + output]) * self.steps[output];
+        (keys, Array2::from_shape_fn((keys.len(), self.steps.len()), weight))
     }
 
     /// Multiplies every score by `factor`.

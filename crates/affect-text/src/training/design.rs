@@ -8,7 +8,7 @@ use super::corpus::{Corpus, Usage};
 use crate::Settings;
 use crate::features::{Block, Key};
 use crate::limits::MAX_ENTRIES;
-use crate::scoring::Weights;
+use crate::scoring::{Linear, Weights};
 
 /// From this many texts on, a feature that occurs once gets no column. That halves a model and costs no accuracy.
 const ROWS_TO_DROP_SINGLETONS: usize = 10_000;
@@ -39,12 +39,10 @@ pub(super) struct Design {
     entry_counts: [usize; Block::ALL.len()],
 }
 
-/// A linear model over the features as they are read, without the design's scaling and centring.
+/// A model without the design's scaling and centring.
 pub(super) struct Unscaled {
-    pub weights: Weights,
+    pub linear: Linear,
     pub custom_scale: f32,
-    pub encoder_weights: Array2<f32>,
-    pub biases: Vec<f64>,
 }
 
 impl Design {
@@ -85,6 +83,14 @@ impl Design {
         for (&row, features) in rows.iter().zip(features.outer_iter()) {
             self.encoded.row_mut(row).assign(&features);
         }
+    }
+
+    pub fn encoded(&self) -> Array2<f32> {
+        &self.encoded + &self.encoded_means
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.corpus.row_count()
     }
 
     pub fn clear_encoded(&mut self) {
@@ -168,10 +174,13 @@ impl Design {
         let encoder_weights = weights.slice(s![self.columns.len().., ..]).to_owned();
         let centring = encoder_weights.columns().into_iter().map(|weights| (&weights * &self.encoded_means).sum());
         let biases = biases.iter().zip(centring).map(|(bias, shift)| bias - f64::from(shift)).collect();
-        let keys = self.columns.iter().map(|column| column.key);
-        let mut weights = Weights::new(keys, weights.slice(s![..self.columns.len(), ..]));
-        self.corpus.teach_common_words(self.columns.len() / COLUMNS_A_WORD, &mut weights);
-        Unscaled { weights, custom_scale, encoder_weights, biases }
+        let keys = self.columns.iter().map(|column| column.key).collect();
+        let weights = weights.slice_move(s![..self.columns.len(), ..]);
+        Unscaled { linear: Linear { keys, weights, encoder_weights, biases }, custom_scale }
+    }
+
+    pub fn teach_common_words(&self, weights: &mut Weights) {
+        self.corpus.teach_common_words(self.columns.len() / COLUMNS_A_WORD, weights);
     }
 
     /// The block of each column.

@@ -1,14 +1,15 @@
 //! The inner folds of a training set.
 
+use affect_core::ndarray::Array2;
 use affect_core::{Context, Groups, Result, Select, SparseRows};
-use affect_metrics::{Folds, HeldOut, KFold};
+use affect_metrics::{Folds, HeldOut, KFold, Split};
 
 use super::task::Task;
 
 pub(super) const FOLDS: usize = 5;
 
 /// Inner folds over some of the training rows. Only as many are used as it takes to hold out `wanted` rows.
-pub(super) struct InnerFolds<'a, T> {
+pub(crate) struct InnerFolds<'a, T> {
     task: &'a T,
     rows: Vec<usize>,
     strata: Vec<usize>,
@@ -27,10 +28,19 @@ impl<'a, T: Task> InnerFolds<'a, T> {
     /// Trains on each split of `matrix`, which holds these folds' rows in order, and scores the rows held out.
     pub fn score(&self, matrix: &SparseRows, c: f64, context: &Context<'_>) -> Result<HeldOut> {
         let weights = self.task.weights().select_rows(&self.rows);
-        let context = context.with_weights(&weights);
-        let mut held_out = HeldOut::score(&self.folds, &self.strata, self.wanted, &context, |split, context| {
-            self.task.solve(matrix, &self.rows, c, context)?.decision_values(&matrix.select_rows(&split.test))
-        })?;
+        self.score_by(&context.with_weights(&weights), |test, context| {
+            self.task.solve(matrix, &self.rows, c, context)?.decision_values(&matrix.select_rows(test))
+        })
+    }
+
+    /// Has `score` fit under weights that are 0 for the rows held out, and score those, which it gets too.
+    pub fn score_by(
+        &self,
+        context: &Context<'_>,
+        score: impl Fn(&[usize], &Context<'_>) -> Result<Array2<f64>> + Sync,
+    ) -> Result<HeldOut> {
+        let score = |split: &Split, context: &Context<'_>| score(&split.test, context);
+        let mut held_out = HeldOut::score(&self.folds, &self.strata, self.wanted, context, score)?;
         held_out.rows = self.rows.select_rows(&held_out.rows);
         Ok(held_out)
     }

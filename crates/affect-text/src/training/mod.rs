@@ -6,6 +6,7 @@ mod design;
 mod folds;
 mod lists;
 mod order;
+mod plan;
 mod search;
 mod setters;
 mod task;
@@ -17,11 +18,14 @@ use crate::Settings;
 use crate::encoder::AnyEncoder;
 use crate::features::{Block, Dictionary, FeatureBlock, Reader};
 use crate::limits::{MAX_ENTRIES, MAX_WEIGHTS};
-use crate::scoring::{EncoderWeights, Scorer};
+use crate::scoring::Scorer;
+pub(crate) use audition::Entry;
 use corpus::Corpus;
-use design::{Design, Unscaled};
-use folds::{FOLDS, InnerFolds};
+use design::Design;
+use folds::FOLDS;
+pub(crate) use folds::InnerFolds;
 pub(crate) use order::in_own_order;
+pub(crate) use plan::Plan;
 use search::Search;
 pub(crate) use setters::trainer_setters;
 pub(crate) use task::{TOLERANCE, Task, row_slices, solve_flags};
@@ -72,6 +76,27 @@ impl<B: FeatureBlock> Trainer<B> {
 
     /// The fitted scorer, and scores to calibrate it by. With too few rows for folds, these are the scorer's own.
     pub fn train<T: Task>(&self, texts: &[&str], task: &T, context: &Context<'_>) -> Result<(Scorer<B>, HeldOut)> {
+        self.fit(self.plan(texts, task, Entry::OnMerit, context)?, task, context)
+    }
+
+    /// As [`train`](Self::train), from a `plan` that is at hand.
+    pub fn fit<T: Task>(&self, plan: Plan, task: &T, context: &Context<'_>) -> Result<(Scorer<B>, HeldOut)> {
+        let context = &context.progress_only();
+        let matrix = plan.matrix(context)?;
+        let rows = Vec::from_iter(0..matrix.nrows());
+        let hyperplanes = task.solve(&matrix, &rows, plan.settings.c, &context.with_weights(task.weights()))?;
+        let held_out = match &plan.groups {
+            Some(groups) => {
+                let folds = InnerFolds::new(task, rows, groups, CALIBRATION_HELD_OUT, self.seed)?;
+                folds.score(&matrix, plan.settings.c, context)?
+            }
+            None => HeldOut::of_training(hyperplanes.decision_values(&matrix)?),
+        };
+        Ok((plan.scorer(&hyperplanes, None, &self.custom), held_out))
+    }
+
+    /// Reads the texts, and chooses the encoder and the settings.
+    pub fn plan<T: Task>(&self, texts: &[&str], task: &T, entry: Entry, context: &Context<'_>) -> Result<Plan> {
         let start = self.settings.unwrap_or_default();
         start.validate()?;
         if self.max_features == 0 {
@@ -84,16 +109,16 @@ impl<B: FeatureBlock> Trainer<B> {
             Dictionary::new(&texts.select_rows(&self.sample(texts.len(), DICTIONARY_ROWS)), &start, context)?;
         let corpus = Corpus::read(texts, Reader::new(&dictionary, &start, &self.custom), context)?;
         let mut design = Design::new(corpus, self.max_features.min(MAX_WEIGHTS / task.outputs()));
-        let encoder = match (&self.encoder, &groups) {
+        let encoder = match &self.encoder {
             _ if !start.uses(Block::Encoder) => None,
-            (EncoderChoice::Given(encoder), _) => {
+            EncoderChoice::Given(encoder) => {
                 let values = texts.len().saturating_mul(encoder.dimension(context)?);
                 Error::check_at_most("encoder outputs", MAX_ENTRIES, values)?;
                 design.set_encoded(&rows, encoder.encode(texts, context)?);
                 Some(encoder.clone())
             }
-            (EncoderChoice::Bundled, Some(groups)) if dictionary.is_english() => {
-                self.audition(texts, task, groups, &mut design, context)?
+            EncoderChoice::Bundled if dictionary.is_english() || entry == Entry::Always => {
+                self.audition(texts, task, groups.as_ref(), entry, &mut design, context)?
             }
             _ => None,
         };
@@ -105,31 +130,7 @@ impl<B: FeatureBlock> Trainer<B> {
         {
             settings = search.run(context)?;
         }
-
-        let matrix = design.matrix(&rows, &settings, context)?;
-        let hyperplanes = task.solve(&matrix, &rows, settings.c, &context.with_weights(task.weights()))?;
-        let held_out = match &groups {
-            Some(groups) => {
-                let folds = InnerFolds::new(task, rows, groups, CALIBRATION_HELD_OUT, self.seed)?;
-                folds.score(&matrix, settings.c, context)?
-            }
-            None => HeldOut::of_training(hyperplanes.decision_values(&matrix)?),
-        };
-
-        let Unscaled { weights, custom_scale, encoder_weights, biases } =
-            design.unscale(hyperplanes.weights(), hyperplanes.biases(), &settings);
-        let encoder = encoder.filter(|_| settings.uses(Block::Encoder));
-        let scorer = Scorer {
-            settings,
-            dictionary,
-            weights,
-            biases,
-            encoder: encoder.map(|encoder| EncoderWeights::new(encoder, encoder_weights.view())),
-            custom_scale,
-            custom_name: Some(self.custom.name().to_owned()),
-            custom: self.custom.clone(),
-        };
-        Ok((scorer, held_out))
+        Ok(Plan { dictionary, design, encoder, settings, groups })
     }
 
     /// A search from `start` on as many of `rows` as it has time for, unless they have too few `groups` for folds.

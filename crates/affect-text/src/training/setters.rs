@@ -1,9 +1,9 @@
-/// The setters of an estimator that has the field `trainer`. Another field is named after a colon.
+/// The setters of an estimator that has the field `trainer`. Other fields are named after a colon.
 macro_rules! trainer_setters {
-    ($estimator:ident $(: $field:ident)?) => {
+    ($estimator:ident $(: $($field:ident),+)?) => {
         /// Adds features of your own.
         pub fn block<N: FeatureBlock>(self, block: N) -> $estimator<N> {
-            $estimator { trainer: self.trainer.with_block(block), $($field: self.$field)? }
+            $estimator { trainer: self.trainer.with_block(block), $($($field: self.$field),+)? }
         }
 
         /// Adds a pretrained encoder's features in place of the bundled one's. Inner folds turn their weight down where

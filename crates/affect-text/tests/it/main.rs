@@ -9,6 +9,8 @@ mod corpora;
 mod custom_block;
 #[cfg(feature = "encoders")]
 mod encoder;
+#[cfg(feature = "bundled")]
+mod few_labels;
 mod files;
 mod limits;
 mod long_texts;
