@@ -11,6 +11,7 @@ mod held_out;
 mod k_fold;
 mod mcnemar;
 mod multi_label;
+mod precision_recall;
 mod scores;
 
 pub use affect_core::{Context, Error, Groups, Pipeline, Progress, Result, ndarray, prelude};
@@ -26,4 +27,5 @@ pub use held_out::{HeldOut, HeldOutFold};
 pub use k_fold::KFold;
 pub use mcnemar::{McNemar, mcnemar};
 pub use multi_label::MultiLabelScores;
+pub use precision_recall::{OperatingPoint, PrecisionRecall};
 pub use scores::Scores;

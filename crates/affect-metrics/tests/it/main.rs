@@ -3,5 +3,6 @@
 mod cross_validation;
 mod folds;
 mod held_out;
+mod precision_recall;
 mod scores;
 mod significance;
