@@ -2,7 +2,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use affect_examples::report::Page;
-use affect_examples::{Bars, CsvOut, Table, calibration, check_not_input, check_results, percent};
+use affect_examples::{
+    Bars, CsvOut, Curves, Probabilities, Table, ThresholdOptions, calibration, check_not_input, check_results, percent,
+};
 use affect_metrics::{ConfusionMatrix, Folds, KFold, cross_apply};
 use affect_speech::{Context, Groups, Prediction, Recording, SpeechClassifierModel};
 use anyhow::Result;
@@ -52,6 +54,8 @@ struct Outcome<'a> {
     labels: Vec<Option<String>>,
     confusion: ConfusionMatrix<String>,
     calibration: Table,
+    probabilities: Probabilities,
+    curves: Curves,
 }
 
 impl Evaluate {
@@ -76,21 +80,29 @@ impl Evaluate {
         bars.clear();
 
         let mut summary = Table::new(protocol, ["%", "mean recall", "accuracy", "macro F1", "calibration error"]);
+        let label_sets = Vec::from_iter(truth.chunks(1));
         let mut outcomes = Vec::new();
         for (index, system) in systems.iter().enumerate() {
             let predictions = held_out[0].iter().map(|predictions| &predictions[index]);
             let labels = Vec::from_iter(predictions.clone().map(|prediction| prediction.label().cloned()));
             let confusion = ConfusionMatrix::new(&truth, &labels)?;
+            let probabilities = Probabilities::new(predictions.clone());
+            let curves = Curves::new(&probabilities, &label_sets, &ThresholdOptions::default())?;
             let (error, calibration) = calibration(predictions, confusion.labels(), &truth)?;
             let scores = [confusion.mean_recall(), confusion.accuracy(), confusion.macro_f1(), error];
             summary.row(system.title, scores.map(percent));
-            outcomes.push(Outcome { system, labels, confusion, calibration });
+            outcomes.push(Outcome { system, labels, confusion, calibration, probabilities, curves });
         }
 
         self.predictions.iter().try_for_each(|path| save_predictions(path, &rows, &outcomes))?;
         self.report.iter().try_for_each(|path| self.save_report(path, &summary, &rows, &outcomes))?;
-        let Outcome { system, confusion, calibration, .. } = &outcomes[0];
-        Ok(write!(out, "{summary}\n{}\n{confusion}\n\n{calibration}", system.title)?)
+        let Outcome { system, confusion, calibration, curves, .. } = &outcomes[0];
+        write!(out, "{summary}\n{}\n{confusion}\n\n{calibration}\n{curves}", system.title)?;
+        // A threshold holds only for recordings that are presented as these were.
+        for Outcome { system, curves, .. } in &outcomes[1..] {
+            write!(out, "\n{}\n{curves}", system.title)?;
+        }
+        Ok(())
     }
 
     /// The folds, and a sentence that describes them.
@@ -121,6 +133,7 @@ impl Evaluate {
             page.scores("Scores", &outcome.confusion)?;
             page.confusion("Confusion matrix", &outcome.confusion);
             page.table(&outcome.calibration);
+            page.curves(&outcome.curves);
         }
         let speakers = Groups::new(&Vec::from_iter(rows.iter().map(|row| &row.speaker))).members();
         if (2..=MOST_SINGLE_SPEAKERS).contains(&speakers.len()) {
@@ -152,11 +165,12 @@ fn test(
 }
 
 fn save_predictions(path: &Path, rows: &[Row], outcomes: &[Outcome<'_>]) -> Result<()> {
-    let mut csv = CsvOut::predictions()?;
-    for Outcome { system, labels, .. } in outcomes {
-        for (row, predicted) in rows.iter().zip(labels) {
+    let mut csv = CsvOut::predictions_of(outcomes[0].probabilities.classes())?;
+    for Outcome { system, labels, probabilities, .. } in outcomes {
+        for (index, (row, predicted)) in rows.iter().zip(labels).enumerate() {
             let [label, predicted] = [&row.label, predicted].map(|label| label.as_deref().unwrap_or(""));
-            csv.row([system.name, "0", &row.path.to_string_lossy(), label, predicted])?;
+            let cells = [system.name, "0", &row.path.to_string_lossy(), label, predicted].map(String::from);
+            csv.row(cells.into_iter().chain(probabilities.cells(index)))?;
         }
     }
     csv.save(path)

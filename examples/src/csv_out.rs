@@ -3,7 +3,7 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-/// The header of the table that `--predictions` writes.
+/// How the header of the table that `--predictions` writes begins.
 const PREDICTIONS: &str = "system,repeat,id,label,predicted";
 
 /// How rows are written.
@@ -115,7 +115,13 @@ impl<W: Write> CsvOut<W> {
 impl CsvOut<Vec<u8>> {
     /// Starts the table that `--predictions` writes.
     pub fn predictions() -> io::Result<Self> {
-        Self::new(Vec::new(), PREDICTIONS.split(','))
+        Self::predictions_of(&[])
+    }
+
+    /// As [`predictions`](Self::predictions), with a column for the probability of each of `classes`.
+    pub fn predictions_of(classes: &[String]) -> io::Result<Self> {
+        let probabilities = classes.iter().map(|class| format!("p_{class}"));
+        Self::new(Vec::new(), PREDICTIONS.split(',').map(String::from).chain(probabilities))
     }
 
     /// Refuses a `path` that cannot be written, or holds anything but such a table.

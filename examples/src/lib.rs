@@ -3,8 +3,10 @@
 mod bars;
 mod calibration;
 mod csv_out;
+mod curves;
 mod matching;
 mod outputs;
+mod probabilities;
 mod program;
 pub mod report;
 mod table;
@@ -12,8 +14,10 @@ mod table;
 pub use bars::Bars;
 pub use calibration::calibration;
 pub use csv_out::{CsvOut, Format};
+pub use curves::{Curves, ThresholdOptions};
 pub use matching::{Matching, MatchingOptions};
 pub use outputs::{check_not_input, check_results};
+pub use probabilities::Probabilities;
 pub use program::{run, warn};
 pub use table::{Table, percent};
 

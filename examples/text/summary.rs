@@ -4,8 +4,9 @@ use std::io::Write;
 use std::ops::Range;
 
 use affect_examples::report::Page;
-use affect_examples::{CsvOut, Table, calibration, percent};
+use affect_examples::{CsvOut, Curves, Probabilities, Table, ThresholdOptions, calibration, percent};
 use affect_metrics::{Bootstrap, ConfusionMatrix, MultiLabelScores, pearson};
+use affect_text::Prediction;
 use anyhow::Result;
 
 use crate::data::{Data, Targets};
@@ -47,13 +48,18 @@ impl Summary {
             Targets::SeveralLabels(truth) => writeln!(out, "{}", MultiLabelScores::new(truth, &self.label_sets())?)?,
             Targets::Intensities(truth) => write!(out, "{}", self.correlations(truth, false)?)?,
         }
+        if let Some(curves) = self.curves()? {
+            write!(out, "\n{curves}")?;
+        }
         Ok(())
     }
 
     pub fn predictions(&self) -> Result<CsvOut<Vec<u8>>> {
-        let mut csv = CsvOut::predictions()?;
+        let probabilities = Probabilities::new(self.label_answers());
+        let mut csv = CsvOut::predictions_of(probabilities.classes())?;
         for (row, (line, judged)) in self.data.lines.iter().zip(&self.judged).enumerate() {
-            csv.row(["text", "0", &line.to_string(), &self.truth(row).join(";"), &judged.labels().join(";")])?;
+            let cells = ["text", "0", &line.to_string(), &self.truth(row).join(";"), &judged.labels().join(";")];
+            csv.row(cells.into_iter().map(String::from).chain(probabilities.cells(row)))?;
         }
         Ok(csv)
     }
@@ -72,6 +78,9 @@ impl Summary {
             }
             Targets::SeveralLabels(truth) => page.table(&self.label_scores(truth)?),
             Targets::Intensities(truth) => page.table(&self.correlations(truth, true)?),
+        }
+        if let Some(curves) = self.curves()? {
+            page.curves(&curves);
         }
         self.add_examples(&mut page);
         Ok(page)
@@ -101,13 +110,26 @@ impl Summary {
         Ok(ConfusionMatrix::new(truth, &Vec::from_iter(self.judged.iter().map(|judged| judged.labels().pop())))?)
     }
 
-    /// A line on all answers, and a table of the classes.
-    fn calibration(&self, truth: &[String]) -> Result<(String, Table)> {
-        let predictions = self.judged.iter().filter_map(|judged| match &judged.answer {
+    /// The answer for each row, or none at all if they are intensities.
+    fn label_answers(&self) -> impl Iterator<Item = &Prediction> {
+        self.judged.iter().filter_map(|judged| match &judged.answer {
             Answer::Labels(prediction) => Some(prediction),
             Answer::Intensities(..) => None,
-        });
-        let (error, by_class) = calibration(predictions, self.confusion(truth)?.labels(), truth)?;
+        })
+    }
+
+    /// Intensities have none.
+    fn curves(&self) -> Result<Option<Curves>> {
+        if let Targets::Intensities(_) = self.data.targets {
+            return Ok(None);
+        }
+        let truth = Vec::from_iter((0..self.judged.len()).map(|row| self.truth(row)));
+        Ok(Some(Curves::new(&Probabilities::new(self.label_answers()), &truth, &ThresholdOptions::default())?))
+    }
+
+    /// A line on all answers, and a table of the classes.
+    fn calibration(&self, truth: &[String]) -> Result<(String, Table)> {
+        let (error, by_class) = calibration(self.label_answers(), self.confusion(truth)?.labels(), truth)?;
         Ok((format!("expected calibration error {error:.3}"), by_class))
     }
 

@@ -1,6 +1,7 @@
 //! One self-contained HTML page of results, with no script and nothing to fetch.
 
 mod chart;
+mod curves;
 mod dendrogram;
 mod escape;
 mod scores;
@@ -104,6 +105,7 @@ mod tests {
     use affect_metrics::ConfusionMatrix;
 
     use super::*;
+    use crate::{Curves, Probabilities};
 
     #[test]
     fn users_text_stays_text_in_every_part() {
@@ -119,6 +121,9 @@ mod tests {
         page.confusion(hostile, &confusion);
         page.scores(hostile, &confusion).unwrap();
         page.line_chart(&LineChart::new(hostile, hostile, hostile).series(hostile, [(0.0, 1.0)]).level(hostile, 2.0));
+        let prediction = serde_json::json!({"labels": [hostile], "probabilities": {hostile: 1.0}});
+        let probabilities = Probabilities::new([&serde_json::from_value(prediction).unwrap()]);
+        page.curves(&Curves::new(&probabilities, &[[hostile.to_owned()]], &Default::default()).unwrap());
         page.bar_chart(hostile, [(hostile, -1.0)]);
         page.dendrogram(hostile, &[[0.0, 1.0, 1.0, 2.0]], 2);
         let stretches = vec![Stretch { seconds: 0.0..1.0, class: 0, strength: 0.5 }];

@@ -1,5 +1,6 @@
 //! Runs the example programs as a user would. `cargo test` builds them first.
 
+mod curves;
 mod harness;
 mod invented_iemocap;
 mod one_api;
