@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use affect_ahc_glr::Dendrogram;
 use affect_core::ndarray::Array2;
 
-/// What naive Bayes is given of each utterance. It prints as `EP`, `CP15` or `features`.
+/// What naive Bayes is given of each utterance. It prints as `EP`, `CP15`, `features` or `guide`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum System {
@@ -14,6 +14,8 @@ pub enum System {
     ClusterProfile(usize),
     /// The selected features themselves: a control that the paper lacks.
     Features,
+    /// Its row of the [guide](crate::Protocol::guide), if there is one: what the clusters must beat to add anything.
+    Guide,
 }
 
 impl Display for System {
@@ -22,6 +24,7 @@ impl Display for System {
             Self::EmotionProfile => f.pad("EP"),
             Self::ClusterProfile(clusters) => f.pad(&format!("CP{clusters}")),
             Self::Features => f.pad("features"),
+            Self::Guide => f.pad("guide"),
         }
     }
 }
@@ -46,7 +49,9 @@ pub struct Outcome<L> {
 pub struct HeldOutSpeaker {
     /// The speaker's rows that were tested.
     pub rows: Vec<usize>,
-    /// The clustering of all other speakers' rows.
+    /// The rows of all speakers who were not held out.
+    pub training_rows: Vec<usize>,
+    /// The clustering of those rows.
     pub dendrogram: Dendrogram,
     /// Each system's description of the tested rows.
     pub profiles: BTreeMap<System, Array2<f64>>,

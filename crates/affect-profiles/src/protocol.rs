@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use affect_ahc_glr::Agglomerative;
 use affect_core::prelude::*;
 use affect_core::{Context, Dense, Error, Groups, Label, Result, Rows, Select, scale_within_groups};
-use affect_metrics::{Folds, Split, cross_validate};
+use affect_metrics::{Folds, KFold, Split, cross_validate};
 use affect_pfa::Pfa;
 use affect_svm::KernelSvm;
 
@@ -46,6 +46,17 @@ struct Steps {
     clustering: Agglomerative,
     cluster_counts: Vec<usize>,
     naive_bayes: NaiveBayes,
+    folds: Option<usize>,
+    guide: Option<Dense>,
+}
+
+/// The rows of one run, normalised by speaker.
+struct Corpus<'a> {
+    x: Dense,
+    guide: Option<Dense>,
+    speakers: &'a Groups,
+    /// The place of each row's label among the test emotions.
+    emotions: Vec<Option<usize>>,
 }
 
 impl Default for Protocol {
@@ -54,6 +65,8 @@ impl Default for Protocol {
             clustering: Agglomerative::new().ridge(0.1),
             cluster_counts: (3..=19).step_by(2).collect(),
             naive_bayes: NaiveBayes::new(),
+            folds: None,
+            guide: None,
         };
         Self { selection: Pfa::new(), classifier: KernelSvm::new(), steps }
     }
@@ -75,6 +88,25 @@ impl<S, F> Protocol<S, F> {
     /// Sets step 2. The default is GLR with full covariances and a ridge of 0.1.
     pub fn clustering(mut self, clustering: Agglomerative) -> Self {
         self.steps.clustering = clustering;
+        self
+    }
+
+    /// Makes step 2 cluster the rows of `guide`, one for each utterance, in place of the selected features.
+    ///
+    /// This is not in the paper. Clusters follow the largest variance, which in features of audio is the speaker's and
+    /// the words'. A guide in which it is the emotion's, such as the log-probabilities of a model from another corpus,
+    /// steers them. It is normalised by speaker as the features are, and step 3 still learns from the features alone.
+    /// [`System::Guide`] joins the outcome as a control.
+    pub fn guide(mut self, guide: Dense) -> Self {
+        self.steps.guide = Some(guide);
+        self
+    }
+
+    /// Holds the speakers out in this many groups, which is quicker where they are many. The paper holds out each alone.
+    ///
+    /// Step 4 still keeps to one speaker at a time.
+    pub fn folds(mut self, folds: usize) -> Self {
+        self.steps.folds = Some(folds);
         self
     }
 
@@ -102,6 +134,11 @@ where
     F: Fit<Dense, [usize], Model: Classify<Dense>> + Clone + Sync,
 {
     /// Runs the experiment on utterances `x`, testing the rows whose label is one of `emotions`.
+    ///
+    /// # Errors
+    ///
+    /// If the labels, speakers or guide have other rows than `x`, there are fewer than two speakers or emotions, an
+    /// emotion has no row, or a step cannot be fitted.
     pub fn run<L: Label>(
         &self,
         x: &(impl Rows + ?Sized),
@@ -113,6 +150,10 @@ where
     }
 
     /// [`run`](Self::run) with progress reports.
+    ///
+    /// # Errors
+    ///
+    /// As [`run`](Self::run), or if the callback cancels the work.
     pub fn run_with<L: Label>(
         &self,
         x: &(impl Rows + ?Sized),
@@ -128,13 +169,19 @@ where
         if let Some(absent) = emotions.iter().find(|emotion| !labels.contains(emotion)) {
             return Err(Error::Invalid(format!("no row has the test emotion {absent:?}")));
         }
-        let emotion_of_row: Vec<_> =
-            labels.iter().map(|label| emotions.iter().position(|emotion| emotion == label)).collect();
+        let corpus = Corpus {
+            guide: self.steps.normalised_guide(speakers)?,
+            x,
+            speakers,
+            emotions: labels.iter().map(|label| emotions.iter().position(|emotion| emotion == label)).collect(),
+        };
 
-        let held_out = Folds::leave_one_group_out(speakers)?.map(&context.progress_only(), |split, context| {
-            let Some(speaker) = self.hold_out(&x, &emotion_of_row, split, context)? else { return Ok(None) };
-            let predictions = self.steps.classify(&speaker, &labels.select_rows(&speaker.rows))?;
-            Ok(Some((speaker, predictions)))
+        let held_out = self.steps.folds(speakers)?.map(&context.progress_only(), |split, context| {
+            let classify = |speaker: HeldOutSpeaker| {
+                let predictions = self.steps.classify(&speaker, &labels.select_rows(&speaker.rows))?;
+                Ok((speaker, predictions))
+            };
+            self.hold_out(&corpus, split, context)?.into_iter().map(classify).collect::<Result<Vec<_>>>()
         })?;
         let (speakers, by_speaker): (Vec<_>, Vec<_>) = held_out.into_iter().flatten().unzip();
         Error::check_at_least("speakers with two or more rows of the test emotions", 1, speakers.len())?;
@@ -151,41 +198,82 @@ where
         Ok(Outcome { truth: labels.select_rows(&rows), rows, predictions, speakers })
     }
 
-    /// Steps 1 to 3. `None` if the speaker has too few rows to leave one out.
-    fn hold_out(
-        &self,
-        x: &Dense,
-        emotion_of_row: &[Option<usize>],
-        split: &Split,
-        context: &Context<'_>,
-    ) -> Result<Option<HeldOutSpeaker>> {
-        let rows: Vec<usize> = split.test.iter().copied().filter(|&row| emotion_of_row[row].is_some()).collect();
-        if rows.len() < 2 {
-            return Ok(None);
+    /// Steps 1 to 3, for each speaker whom `split` tests.
+    fn hold_out(&self, corpus: &Corpus<'_>, split: &Split, context: &Context<'_>) -> Result<Vec<HeldOutSpeaker>> {
+        let tested = corpus.tested_rows(split);
+        if tested.is_empty() {
+            return Ok(Vec::new());
         }
-        let others = x.select_rows(&split.train);
+        let others = corpus.x.select_rows(&split.train);
         let selection = self.selection.fit_with(&others, &(), context)?;
-        let (others, own) = (selection.transform(&others)?, selection.transform(&x.select_rows(&rows))?);
+        let others = selection.transform(&others)?;
 
-        let dendrogram = self.steps.clustering.dendrogram_with(&others, context)?;
-        let mut profiles = BTreeMap::new();
+        let guide = corpus.guide.as_ref().map(|guide| guide.select_rows(&split.train));
+        let dendrogram = self.steps.clustering.dendrogram_with(guide.as_ref().unwrap_or(&others), context)?;
+        let mut speakers = Vec::new();
+        for rows in tested {
+            let mut profiles = BTreeMap::from([(System::Features, selection.transform(&corpus.x.select_rows(&rows))?)]);
+            profiles.extend(corpus.guide.as_ref().map(|guide| (System::Guide, guide.select_rows(&rows))));
+            speakers.push(HeldOutSpeaker {
+                rows,
+                training_rows: split.train.clone(),
+                dendrogram: dendrogram.clone(),
+                profiles,
+            });
+        }
+
         for &count in &self.steps.cluster_counts {
             let estimator = ClusterProfiles::new().clusters(count).classifier(self.classifier.clone());
             let model = estimator.fit_dendrogram(&others, &dendrogram, context)?;
-            profiles.insert(System::ClusterProfile(count), model.transform(&own)?);
+            add_profiles(&mut speakers, System::ClusterProfile(count), &model)?;
         }
 
-        let labelled = split.train.iter().enumerate().filter_map(|(at, &row)| Some((at, emotion_of_row[row]?)));
+        let labelled = split.train.iter().enumerate().filter_map(|(at, &row)| Some((at, corpus.emotions[row]?)));
         let (labelled, emotions): (Vec<usize>, Vec<usize>) = labelled.unzip();
         let estimator = EmotionProfiles::new().classifier(self.classifier.clone());
         let model = estimator.fit_with(&others.select_rows(&labelled), &emotions[..], context)?;
-        profiles.insert(System::EmotionProfile, model.transform(&own)?);
-        profiles.insert(System::Features, own);
-        Ok(Some(HeldOutSpeaker { rows, dendrogram, profiles }))
+        add_profiles(&mut speakers, System::EmotionProfile, &model)?;
+        Ok(speakers)
+    }
+}
+
+fn add_profiles(
+    speakers: &mut [HeldOutSpeaker],
+    system: System,
+    model: &impl Transform<Dense, Output = Dense>,
+) -> Result<()> {
+    for HeldOutSpeaker { profiles, .. } in speakers {
+        profiles.insert(system, model.transform(&profiles[&System::Features])?);
+    }
+    Ok(())
+}
+
+impl Corpus<'_> {
+    /// Each held-out speaker's rows of the test emotions, if there are enough to leave one out.
+    fn tested_rows(&self, split: &Split) -> Vec<Vec<usize>> {
+        let mut by_speaker = vec![Vec::new(); self.speakers.count()];
+        for &row in split.test.iter().filter(|&&row| self.emotions[row].is_some()) {
+            by_speaker[self.speakers.ids()[row]].push(row);
+        }
+        by_speaker.retain(|rows| rows.len() >= 2);
+        by_speaker
     }
 }
 
 impl Steps {
+    fn normalised_guide(&self, speakers: &Groups) -> Result<Option<Dense>> {
+        let Some(guide) = &self.guide else { return Ok(None) };
+        Error::check_count("rows of the guide", speakers.ids().len(), guide.nrows())?;
+        scale_within_groups(guide, speakers).map(Some)
+    }
+
+    fn folds(&self, speakers: &Groups) -> Result<Folds> {
+        match self.folds {
+            None => Folds::leave_one_group_out(speakers),
+            Some(folds) => KFold::new(folds).grouped(&vec![(); speakers.ids().len()], speakers),
+        }
+    }
+
     /// Step 4.
     fn classify<L: Label>(&self, speaker: &HeldOutSpeaker, labels: &[L]) -> Result<BTreeMap<System, Vec<L>>> {
         let folds = Folds::leave_one_out(labels.len())?;

@@ -1,3 +1,6 @@
+use std::collections::BTreeSet;
+
+use affect_core::Scaler;
 use affect_core::testing::{blobs, check_matrix_supervised, check_matrix_transformer, fixture};
 use affect_profiles::ndarray::Array2;
 use affect_profiles::prelude::*;
@@ -48,6 +51,53 @@ fn a_speakers_own_labels_never_reach_their_profiles() {
         before.speakers[1].profiles[&System::EmotionProfile],
         after.speakers[1].profiles[&System::EmotionProfile]
     );
+}
+
+#[test]
+fn a_guide_steers_the_clusters_from_the_words_to_the_emotions() {
+    // Four columns tell which of three sentences is said, and one the emotion. The guide is off by the speaker.
+    let (_, labels, speakers) = corpus();
+    let mut rng = fastrand::Rng::with_seed(2);
+    let cell = |(row, column): (usize, usize)| if column == 0 { labels[row] } else { row / 12 % 3 };
+    let x = Array2::from_shape_fn((144, 5), |at| cell(at) as f64 + 0.2 * rng.f64());
+    let guide = Array2::from_shape_fn((144, 1), |(row, _)| (labels[row] + 10 * speakers[row]) as f64 + 0.2 * rng.f64());
+    let run = |protocol: Protocol| {
+        protocol.selection(Scaler::new()).cluster_counts([3]).run(&x, &labels, &Groups::new(&speakers), &[0, 2])
+    };
+    let is_emotion = |outcome: &Outcome<usize>| {
+        let others = Vec::from_iter((0..144).filter(|&row| speakers[row] != 0).map(|row| labels[row]));
+        let clusters = outcome.speakers[0].dendrogram.cut(3).unwrap();
+        BTreeSet::from_iter(clusters.into_iter().zip(others)).len() == 3
+    };
+    assert!(!is_emotion(&run(Protocol::new()).unwrap()));
+    let guided = run(Protocol::new().guide(guide.clone())).unwrap();
+    assert!(is_emotion(&guided));
+    assert_eq!(guided.predictions[&System::ClusterProfile(3)], guided.truth);
+
+    // The held-out speaker's own guide reaches the control alone.
+    let mut scrambled = guide;
+    for row in (0..144).step_by(4) {
+        scrambled[[row, 0]] = rng.f64();
+    }
+    let scrambled = run(Protocol::new().guide(scrambled)).unwrap();
+    for (system, profiles) in &guided.speakers[0].profiles {
+        assert_eq!(*profiles == scrambled.speakers[0].profiles[system], *system != System::Guide, "{system}");
+    }
+    let error = run(Protocol::new().guide(Array2::zeros((3, 1)))).unwrap_err();
+    assert_eq!(error.to_string(), "expected 144 rows of the guide, found 3");
+}
+
+#[test]
+fn speakers_who_share_a_fold_are_learnt_without_each_other_and_tested_apart() {
+    let (x, labels, speakers) = corpus();
+    let protocol = Protocol::new().cluster_counts([3]).folds(2);
+    let outcome = protocol.run(&x, &labels, &Groups::new(&speakers), &[0, 2]).unwrap();
+    assert_eq!(outcome.predictions[&System::ClusterProfile(3)], outcome.truth);
+    assert_eq!(outcome.speakers.len(), 4);
+    for speaker in &outcome.speakers {
+        assert_eq!(speaker.dendrogram.cut(3).unwrap().len(), 72);
+        assert!(speaker.rows.len() == 24 && speaker.rows.iter().all(|&row| speakers[row] == speakers[speaker.rows[0]]));
+    }
 }
 
 #[test]
