@@ -1,5 +1,6 @@
 //! Runs the example programs as a user would. `cargo test` builds them first.
 
+mod curves;
 mod few_labels;
 mod harness;
 mod invented_iemocap;
