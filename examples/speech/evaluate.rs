@@ -1,15 +1,17 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use affect_corpora::same_label;
 use affect_examples::report::Page;
 use affect_examples::{
     Bars, CsvOut, Curves, Probabilities, Table, ThresholdOptions, calibration, check_not_input, check_results, percent,
 };
 use affect_metrics::{ConfusionMatrix, Folds, KFold, cross_apply};
-use affect_speech::{Context, Groups, Prediction, Recording, SpeechClassifierModel};
-use anyhow::Result;
+use affect_speech::{Context, Emotion, Groups, Prediction, Recording, SpeechClassifierModel, prelude::*};
+use anyhow::{Result, ensure};
 
 use crate::inputs::{self, Row};
+use crate::options::ModelOptions;
 use crate::trainer::TrainingOptions;
 
 /// By default, up to this many speakers are left out one at a time, and more share ten folds.
@@ -23,12 +25,20 @@ pub struct Evaluate {
     /// The number of folds [default: one for each of up to 30 speakers, and otherwise 10]
     #[arg(long)]
     folds: Option<usize>,
+    /// Tests this saved model on TABLE instead
+    #[arg(long, conflicts_with_all = ["folds", "encoder", "unlabelled", "correct"])]
+    model: Option<PathBuf>,
+    /// Tests the ready model on TABLE instead
+    #[arg(long, conflicts_with_all = ["folds", "encoder", "unlabelled", "correct", "model"])]
+    bundled: bool,
     /// Writes the results as one HTML page
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Writes each held-out answer as CSV
+    /// Writes each held-out answer and its probabilities as CSV
     #[arg(long, value_name = "FILE")]
     predictions: Option<PathBuf>,
+    #[command(flatten)]
+    thresholds: ThresholdOptions,
     #[command(flatten)]
     training: TrainingOptions,
 }
@@ -43,6 +53,17 @@ struct System {
 const POOLED: System =
     System { name: "pooled", title: "Each speaker's unlabelled recordings pooled", present: Row::recording };
 const ALONE: System = System { name: "alone", title: "Each recording alone", present: |row| row.alone.clone() };
+
+fn systems(rows: &[Row]) -> &'static [System] {
+    if rows[0].speaker.is_some() { &[POOLED, ALONE] } else { &[ALONE] }
+}
+
+/// Each system's prediction for each row, and a sentence on how they came about.
+struct Answers {
+    rows: Vec<Row>,
+    predictions: Vec<Vec<Prediction>>,
+    protocol: String,
+}
 
 /// A system's answer for each row.
 struct Outcome<'a> {
@@ -61,29 +82,20 @@ impl Evaluate {
             .iter()
             .try_for_each(|path| check_not_input(path, self.training.unlabelled.iter().chain([&self.table])))?;
         let bars = Bars::new();
-        let trainer = self.training.prepare(&self.table, &bars)?;
-        let rows = trainer.rows.clone();
-
-        let truth = inputs::labels(&rows);
-        let (folds, protocol) = self.folds(&rows, &truth)?;
-        let systems: &[System] = if rows[0].speaker.is_some() { &[POOLED, ALONE] } else { &[ALONE] };
-        let weights = inputs::weights(&rows);
-        let context = bars.context().with_weights(&weights);
-        let held_out =
-            cross_apply(&trainer, &Vec::from_iter(0..rows.len()), &truth, &folds, &context, |model, at, context| {
-                test(&model, at.iter().map(|&row| &rows[row]).collect(), systems, context)
-            })?;
+        let Answers { rows, predictions, protocol } =
+            if self.model.is_some() || self.bundled { self.test_model(&bars)? } else { self.cross_validate(&bars)? };
         bars.clear();
 
+        let truth = inputs::labels(&rows);
         let mut summary = Table::new(protocol, ["%", "mean recall", "accuracy", "macro F1", "calibration error"]);
         let label_sets = Vec::from_iter(truth.chunks(1));
         let mut outcomes = Vec::new();
-        for (index, system) in systems.iter().enumerate() {
-            let predictions = held_out[0].iter().map(|predictions| &predictions[index]);
+        for (index, system) in systems(&rows).iter().enumerate() {
+            let predictions = predictions.iter().map(|predictions| &predictions[index]);
             let labels = Vec::from_iter(predictions.clone().map(|prediction| prediction.label().cloned()));
             let confusion = ConfusionMatrix::new(&truth, &labels)?;
             let probabilities = Probabilities::new(predictions.clone());
-            let curves = Curves::new(&probabilities, &label_sets, &ThresholdOptions::default())?;
+            let curves = Curves::new(&probabilities, &label_sets, &self.thresholds)?;
             let (error, calibration) = calibration(predictions, confusion.labels(), &truth)?;
             let scores = [confusion.mean_recall(), confusion.accuracy(), confusion.macro_f1(), error];
             summary.row(system.title, scores.map(percent));
@@ -99,6 +111,43 @@ impl Evaluate {
             write!(out, "\n{}\n{curves}", system.title)?;
         }
         Ok(())
+    }
+
+    fn cross_validate(&self, bars: &Bars) -> Result<Answers> {
+        let trainer = self.training.prepare(&self.table, bars)?;
+        let rows = &trainer.rows;
+        let truth = inputs::labels(rows);
+        let (folds, protocol) = self.folds(rows, &truth)?;
+        let weights = inputs::weights(rows);
+        let context = bars.context().with_weights(&weights);
+        let mut held_out =
+            cross_apply(&trainer, &Vec::from_iter(0..rows.len()), &truth, &folds, &context, |model, at, context| {
+                test(&model, at.iter().map(|&row| &rows[row]).collect(), systems(rows), context)
+            })?;
+        Ok(Answers { rows: trainer.rows, predictions: held_out.swap_remove(0), protocol })
+    }
+
+    fn test_model(&self, bars: &Bars) -> Result<Answers> {
+        let model = ModelOptions::of(self.model.clone()).load(self.training.face.path(), bars)?;
+        let mut rows = self.training.columns.read_labelled(&self.table)?;
+        self.training.face.attach(&mut rows, Some(model.face_names()))?;
+        let mut shared = 0;
+        for label in rows.iter_mut().filter_map(|row| row.label.as_mut()) {
+            let emotion = label.parse::<Emotion>().map(Emotion::name).ok();
+            let classes = || model.classes().iter();
+            let same = classes().find(|class| same_label(class, label));
+            if let Some(class) = same.or_else(|| classes().find(|class| Some(class.as_str()) == emotion)) {
+                label.clone_from(class);
+                shared += 1;
+            }
+        }
+        let classes = model.classes().join(",");
+        ensure!(shared > 0, "{}: none of its labels is among the model's classes, {classes}", self.table.display());
+
+        let rows = inputs::measure(rows, model.extractor(), bars)?;
+        let predictions = test(&model, rows.iter().collect(), systems(&rows), &bars.context())?;
+        let name = self.model.as_ref().map_or("the ready model".into(), |path| path.display().to_string());
+        Ok(Answers { protocol: format!("{} recordings, tested with {name}", rows.len()), rows, predictions })
     }
 
     /// The folds, and a sentence that describes them.

@@ -44,6 +44,11 @@ pub struct ModelOptions {
 }
 
 impl ModelOptions {
+    /// The saved `model`, or else the ready one.
+    pub fn of(model: Option<PathBuf>) -> Self {
+        Self { model, encoder: None }
+    }
+
     /// Loads the model, which must have been trained with face features just if `face` gives some.
     pub fn load(&self, face: Option<&Path>, bars: &Bars) -> Result<SpeechClassifierModel> {
         let (model, name) = match &self.model {

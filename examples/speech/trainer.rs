@@ -14,7 +14,7 @@ use crate::options::EncoderOption;
 #[derive(clap::Args)]
 pub struct TrainingOptions {
     #[command(flatten)]
-    face: FaceOption,
+    pub face: FaceOption,
     #[command(flatten)]
     encoder: EncoderOption,
     /// Also learns from the recordings of this table, which need no labels. It helps while labels are few
@@ -30,7 +30,7 @@ pub struct TrainingOptions {
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
     #[command(flatten)]
-    columns: ColumnOptions,
+    pub columns: ColumnOptions,
 }
 
 pub struct Trainer {

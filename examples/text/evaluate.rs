@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use affect_core::Select;
-use affect_examples::{Bars, check_not_input, check_results};
+use affect_examples::{Bars, ThresholdOptions, check_not_input, check_results};
 use affect_metrics::{KFold, cross_apply};
 use affect_text::{Classes, Context, Error, Groups, NoAnswer, TextModel, prelude::*};
 use anyhow::{Result, ensure};
@@ -36,9 +36,11 @@ pub struct Evaluate {
     /// Writes a page with the scores, their intervals, and texts with their telling words marked
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
-    /// Writes each text's label and prediction as CSV; its `id` is its line in the table
+    /// Writes each text's label, prediction and probabilities as CSV; its `id` is its line in the table
     #[arg(long, value_name = "FILE")]
     predictions: Option<PathBuf>,
+    #[command(flatten)]
+    thresholds: ThresholdOptions,
     #[command(flatten)]
     columns: TableOptions,
     #[command(flatten)]
@@ -51,6 +53,8 @@ impl Evaluate {
         let inputs = || self.test.iter().chain(&self.training.unlabelled).chain([&self.table]);
         self.predictions.iter().try_for_each(|path| check_not_input(path, inputs()))?;
         let data = self.training.read(&self.table, &self.columns)?;
+        let has_intensities = matches!(data.targets, Targets::Intensities(_));
+        ensure!(!(has_intensities && self.thresholds.is_given()), "--precision needs labels, not intensities");
         let bars = Bars::new();
         let context = bars.context();
         let trains = self.model.is_none() && !self.bundled && !self.multilingual;
@@ -107,13 +111,19 @@ impl Evaluate {
         });
         let judged = judged.map_err(|error| data.locate(error))?.swap_remove(0);
         let method = format!("{}-fold cross-validation", folds.splits().count());
-        Ok(Summary { method, scales: data.classes.clone(), data, judged })
+        Ok(Summary { method, scales: data.classes.clone(), data, judged, thresholds: self.thresholds.clone() })
     }
 
     fn test_model(&self, model: &TextModel, mut data: Data, name: &str) -> Result<Summary> {
         data.adopt(model)?;
         let judged = self.judge(model, &data.texts).map_err(|e| data.locate(e))?;
-        Ok(Summary { method: format!("tested with {name}"), scales: model.class_names(), data, judged })
+        Ok(Summary {
+            method: format!("tested with {name}"),
+            scales: model.class_names(),
+            data,
+            judged,
+            thresholds: self.thresholds.clone(),
+        })
     }
 
     fn judge(&self, model: &TextModel, texts: &[String]) -> affect_text::Result<Vec<Judged>> {

@@ -35,6 +35,7 @@ pub struct Summary {
     pub data: Data,
     /// One for each text of `data`.
     pub judged: Vec<Judged>,
+    pub thresholds: ThresholdOptions,
 }
 
 impl Summary {
@@ -124,7 +125,7 @@ impl Summary {
             return Ok(None);
         }
         let truth = Vec::from_iter((0..self.judged.len()).map(|row| self.truth(row)));
-        Ok(Some(Curves::new(&Probabilities::new(self.label_answers()), &truth, &ThresholdOptions::default())?))
+        Ok(Some(Curves::new(&Probabilities::new(self.label_answers()), &truth, &self.thresholds)?))
     }
 
     /// A line on all answers, and a table of the classes.

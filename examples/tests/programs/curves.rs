@@ -1,7 +1,6 @@
 //! Probabilities, curves and thresholds in `text evaluate` and `speech evaluate`.
 
 use std::fs;
-use std::process::Command;
 
 use affect_core::Prediction;
 use affect_examples::{Curves, Probabilities, ThresholdOptions};
@@ -9,7 +8,7 @@ use clap::Parser;
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::harness::{program, succeeds};
+use crate::harness::{command, succeeds};
 use crate::voices::{EMOTIONS, utterance, wav};
 
 /// Holds `texts.csv`, in which a made-up word marks each of two classes of 40 rows. One glad text is empty.
@@ -19,13 +18,6 @@ fn texts() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("texts.csv"), table).unwrap();
     folder
-}
-
-fn command(folder: &TempDir, line: &str) -> Command {
-    let (name, arguments) = line.split_once(' ').unwrap();
-    let mut command = program(name);
-    command.current_dir(folder).args(arguments.split(' '));
-    command
 }
 
 fn read(folder: &TempDir, name: &str) -> String {

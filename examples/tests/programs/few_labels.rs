@@ -1,24 +1,16 @@
 //! From no labels to a model, with both programs.
 
 use std::fs;
-use std::process::Command;
 
 use affect_core::testing::data_path;
 use affect_corpora::emodb;
 use tempfile::TempDir;
 
-use crate::harness::{fails, program, succeeds};
+use crate::harness::{command, fails, program, succeeds};
 use crate::voices::{EMOTIONS, utterance, wav};
 
 const INBOX: &str = "id,text\n1,@shop I love it\n2,What a great day\n3,I hate waiting\n4,This makes me furious\n\
     5,So happy with this\n6,Utterly useless\n7,\n8,I hate waiting\n";
-
-fn run(folder: &TempDir, command: &str) -> Command {
-    let (name, arguments) = command.split_once(' ').unwrap();
-    let mut command = program(name);
-    command.current_dir(folder).args(arguments.split(' '));
-    command
-}
 
 fn write(folder: &TempDir, name: &str, contents: impl AsRef<[u8]>) {
     fs::write(folder.path().join(name), contents).unwrap();
@@ -39,29 +31,37 @@ fn scores(output: &str, way: &str) -> Vec<f64> {
 fn suggested_texts_are_labelled_trained_on_and_not_suggested_again() {
     let folder = tempfile::tempdir().unwrap();
     write(&folder, "inbox.csv", INBOX);
-    let all = succeeds(&mut run(&folder, "text suggest inbox.csv"));
+    let all = succeeds(&mut command(&folder, "text suggest inbox.csv"));
     assert!(all.starts_with("text,label,line,id\n") && all.contains("'@shop I love it,,2,1\n"), "{all}");
     assert_eq!(all.lines().count(), 7);
 
     let some = all.lines().filter(|row| !row.contains("happy") && !row.contains("useless"));
     let label = |row: &str| if row.contains("love") || row.contains("great") { "Happy" } else { "angry" };
     write(&folder, "labelled.csv", filled(&Vec::from_iter(some).join("\n"), label));
-    let rest = succeeds(&mut run(&folder, "text suggest inbox.csv --labelled labelled.csv"));
+    let rest = succeeds(&mut command(&folder, "text suggest inbox.csv --labelled labelled.csv"));
     assert!(rest.lines().count() == 3 && rest.contains("happy") && rest.contains("useless"), "{rest}");
 
-    succeeds(&mut run(&folder, "text train labelled.csv model --unlabelled inbox.csv"));
-    let answers = succeeds(&mut run(&folder, "text predict --model model inbox.csv"));
+    succeeds(&mut command(&folder, "text train labelled.csv model --unlabelled inbox.csv"));
+    let answers = succeeds(&mut command(&folder, "text predict --model model inbox.csv"));
     let answers = Vec::from_iter(answers.lines().skip(5).map(|row| row.split(',').next().unwrap()));
     assert_eq!(answers, ["Happy", "angry", "", "angry"]);
-    assert_eq!(succeeds(&mut run(&folder, "text suggest inbox.csv --model model --count 2")).lines().count(), 3);
+    assert_eq!(succeeds(&mut command(&folder, "text suggest inbox.csv --model model --count 2")).lines().count(), 3);
 
-    let trained = succeeds(&mut run(&folder, "text train labelled.csv model --correct"));
+    let tested = succeeds(&mut command(&folder, "text evaluate labelled.csv --model model --precision 0.9"));
+    assert!(tested.contains("threshold for a precision of 0.9"), "{tested}");
+
+    let trained = succeeds(&mut command(&folder, "text train labelled.csv model --correct"));
     assert!(trained.contains("anger, disgust, fear, joy, neutral, sadness, surprise"), "{trained}");
     write(&folder, "odd.csv", "text,label\nFine,joy\nHmm,puzzled\n");
-    assert!(fails(&mut run(&folder, "text train odd.csv model --correct")).contains("odd.csv, line 3: \"puzzled\""));
-    assert!(fails(&mut run(&folder, "text train labelled.csv model --unlabelled absent.csv")).contains("absent.csv"));
     assert!(
-        fails(&mut run(&folder, "text evaluate labelled.csv --bundled --unlabelled inbox.csv")).contains("training")
+        fails(&mut command(&folder, "text train odd.csv model --correct")).contains("odd.csv, line 3: \"puzzled\"")
+    );
+    assert!(
+        fails(&mut command(&folder, "text train labelled.csv model --unlabelled absent.csv")).contains("absent.csv")
+    );
+    assert!(
+        fails(&mut command(&folder, "text evaluate labelled.csv --bundled --unlabelled inbox.csv"))
+            .contains("training")
     );
 }
 
@@ -77,17 +77,21 @@ fn suggested_recordings_are_labelled_trained_on_and_not_suggested_again() {
     write(&folder, "labelled.csv", &tables[0]);
     write(&folder, "calls.csv", &tables[1]);
 
-    let rest = succeeds(&mut run(&folder, "speech suggest calls.csv --labelled labelled.csv"));
+    let rest = succeeds(&mut command(&folder, "speech suggest calls.csv --labelled labelled.csv"));
     assert!(rest.lines().count() == 10 && rest.lines().skip(1).all(|row| row.ends_with(['3', '4', '5'])), "{rest}");
     let elsewhere = tempfile::tempdir().unwrap();
     let label = |row: &str| EMOTIONS.into_iter().find(|emotion| row.contains(&format!("/{emotion}"))).unwrap_or("");
     write(&elsewhere, "more.csv", filled(&rest, label));
-    succeeds(&mut run(&elsewhere, "speech train more.csv model"));
+    succeeds(&mut command(&elsewhere, "speech train more.csv model"));
 
     assert!(
-        succeeds(&mut run(&folder, "speech evaluate labelled.csv --unlabelled calls.csv")).contains("9 recordings")
+        succeeds(&mut command(&folder, "speech evaluate labelled.csv --unlabelled calls.csv")).contains("9 recordings")
     );
-    assert!(fails(&mut run(&folder, "speech train labelled.csv model --correct")).contains("\"calm\""));
+    succeeds(&mut command(&folder, "speech train labelled.csv model --unlabelled calls.csv"));
+    let tested =
+        succeeds(&mut command(&folder, "speech evaluate labelled.csv --model model --precision 0.9 --no-margin"));
+    assert!(tested.contains("tested with model") && tested.contains("threshold for a precision of 0.9"), "{tested}");
+    assert!(fails(&mut command(&folder, "speech train labelled.csv model --correct")).contains("\"calm\""));
 }
 
 #[test]
@@ -100,8 +104,8 @@ fn five_recordings_a_class_reach_78_on_emodb_and_unlabelled_ones_add_2() {
     }
     let folder = tempfile::tempdir().unwrap();
     write(&folder, "emodb.csv", table);
-    let command = "few_labels speech emodb.csv --per-class --labels 5 --ways random,unlabelled,lopsided";
-    let output = succeeds(&mut run(&folder, command));
+    let line = "few_labels speech emodb.csv --per-class --labels 5 --ways random,unlabelled,lopsided";
+    let output = succeeds(&mut command(&folder, line));
     let [random, unlabelled, lopsided] = ["random", "unlabelled", "lopsided"].map(|way| scores(&output, way)[0]);
     assert!(unlabelled >= 78.0 && unlabelled >= random + 2.0 && lopsided >= random - 0.5, "{output}");
 }

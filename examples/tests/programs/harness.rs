@@ -1,3 +1,4 @@
+use std::path::Path;
 use std::process::Command;
 
 /// A command that runs the example program `name`.
@@ -24,4 +25,12 @@ pub fn fails(command: &mut Command) -> String {
     let message = String::from_utf8(output.stderr).unwrap();
     assert!(matches!(output.status.code(), Some(1 | 2)), "{command:?} ended with {}: {message}", output.status);
     message
+}
+
+/// The command that a `line` of a program's name and its arguments stands for, in `folder`.
+pub fn command(folder: impl AsRef<Path>, line: &str) -> Command {
+    let (name, arguments) = line.split_once(' ').unwrap();
+    let mut command = program(name);
+    command.current_dir(folder).args(arguments.split(' '));
+    command
 }
