@@ -88,6 +88,7 @@ fn simulate(chance: Chance, choose: impl Fn(&PrecisionRecall) -> Option<Operatin
 }
 
 #[test]
+#[expect(clippy::print_stdout, reason = "`--nocapture` shows the shares")]
 fn on_new_rows_the_confident_threshold_keeps_its_promise_and_the_observed_one_does_not() {
     // The last has a precision of 0.89 at best, so that every threshold falls short.
     let models: [(&str, Chance, f64, f64); 4] = [
