@@ -1,9 +1,12 @@
 //! Lists the utterances of any kind of corpus.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use affect_core::ndarray::ArrayView1;
-use affect_corpora::{Corpus, FeatureTable, LabelledFeatures, LabelledRecordings, crema_d, emodb, iemocap, ravdess};
+use affect_corpora::{
+    Corpus, FeatureTable, LabelledFeatures, LabelledRecordings, Recordings, crema_d, emodb, iemocap, ravdess,
+};
 use affect_examples::warn;
 use anyhow::{Result, bail, ensure};
 
@@ -44,10 +47,33 @@ pub fn list(arguments: &Arguments) -> Result<(String, Vec<Entry>)> {
     Ok((corpus.map_or_else(|| "The table".into(), |corpus| corpus.to_string()), entries))
 }
 
+/// A table is one of features if it can be, unless a column of paths is named.
 fn list_table(arguments: &Arguments) -> Result<Vec<Entry>> {
-    ensure!(arguments.encoder.is_none(), "--encoder needs audio, and a table has none");
-    let LabelledFeatures { features, speakers, labels, .. } =
-        LabelledFeatures::read(&arguments.corpus, &arguments.columns())?;
+    let table = &arguments.corpus;
+    let mut columns = arguments.columns();
+    if let Some(column) = &arguments.path_column {
+        columns = columns.path(column);
+    } else {
+        let fault = match LabelledFeatures::read(table, &columns) {
+            Ok(features) => return list_features(features, arguments),
+            Err(fault) => fault,
+        };
+        match Recordings::read(table, &columns) {
+            Err(other) if other.to_string() == fault.to_string() => bail!(fault),
+            Err(other) => bail!("as a table of features, {fault}\nas a table of recordings, {other}"),
+            // It may have been meant as features.
+            Ok(Recordings { ids: Some(_), .. }) => warn(format_args!("measuring the recordings, since {fault}")),
+            Ok(_) => {}
+        }
+    }
+    let recordings = LabelledRecordings::read(table, &columns)?;
+    ensure!(recordings.speakers.is_some(), "{}: the method needs each recording's `speaker`", table.display());
+    Ok(list_recordings(recordings))
+}
+
+fn list_features(table: LabelledFeatures, arguments: &Arguments) -> Result<Vec<Entry>> {
+    ensure!(arguments.encoder.is_none(), "--encoder needs audio, and a table of features has none");
+    let LabelledFeatures { features, speakers, labels, .. } = table;
     warn_of_ignored_columns(&arguments.corpus, &features);
     let rows = features.ids().iter().zip(features.values().rows()).zip(speakers).zip(labels);
     let entry = |(((id, row), speaker), label): (((&String, ArrayView1<'_, f64>), _), _)| Entry {
@@ -61,8 +87,9 @@ fn list_table(arguments: &Arguments) -> Result<Vec<Entry>> {
 
 fn list_recordings(recordings: LabelledRecordings) -> Vec<Entry> {
     let LabelledRecordings { paths, labels, speakers, .. } = recordings;
+    let stems_differ = BTreeSet::from_iter(paths.iter().map(|path| path.file_stem())).len() == paths.len();
     let entry = |((audio, label), speaker): ((PathBuf, _), _)| {
-        let id = audio.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let id = audio.file_stem().filter(|_| stems_differ).unwrap_or(audio.as_os_str()).to_string_lossy().into_owned();
         Entry { id, speaker, label, source: Source::Recording { audio, markers: None } }
     };
     paths.into_iter().zip(labels).zip(speakers.into_iter().flatten()).map(entry).collect()

@@ -5,7 +5,9 @@ mod meter;
 mod published;
 mod report;
 mod results;
+mod scores;
 mod utterances;
+mod variant;
 mod voice;
 
 use std::io::Write;
@@ -15,14 +17,16 @@ use std::process::ExitCode;
 use affect_ahc_glr::Ward;
 use affect_core::{Context, Groups, Pipeline, Scaler};
 use affect_corpora::Columns;
-use affect_examples::{Bars, check_results, run};
+use affect_examples::{Bars, check_results, run, warn};
 use affect_pfa::Pca;
 use affect_profiles::{Agglomerative, Outcome, Pfa, Protocol};
 use anyhow::Result;
 use clap::Parser;
+use clap::builder::RangedU64ValueParser;
 
 use crate::results::Results;
 use crate::utterances::Utterances;
+use crate::variant::Variant;
 
 /// The emotions that the paper tests.
 const EMOTIONS: [&str; 4] = ["angry", "happy", "neutral", "sad"];
@@ -35,7 +39,8 @@ const PFA_RESTARTS: usize = 100;
 #[derive(Debug, Parser)]
 #[command(name = "speech_paper")]
 struct Arguments {
-    /// An EmoDB, RAVDESS, CREMA-D or IEMOCAP folder, or a table of id, speaker, label and features
+    /// An EmoDB, RAVDESS, CREMA-D or IEMOCAP folder, a table of path, label and speaker, or a table of id, speaker,
+    /// label and features
     corpus: PathBuf,
     /// Add the features of this table, whose id is the audio file's stem
     #[arg(long, value_name = "TABLE")]
@@ -58,6 +63,12 @@ struct Arguments {
     /// Cluster by Ward's criterion instead of the likelihood ratio, as a control
     #[arg(long)]
     ward: bool,
+    /// Hold the speakers out in this many groups, which is quicker on a large corpus [default: each alone]
+    #[arg(long, value_parser = RangedU64ValueParser::<usize>::new().range(2..))]
+    folds: Option<usize>,
+    /// Leave out our variant, which takes most of the time
+    #[arg(long)]
+    paper_only: bool,
     /// Describe the audio with this Whisper model instead of the paper's features (needs `--features encoders`)
     #[arg(long, value_name = "NAME_OR_FOLDER", conflicts_with_all = ["seed", "repeats"])]
     encoder: Option<PathBuf>,
@@ -75,6 +86,9 @@ struct Arguments {
     /// The column of ids, in the corpus's table and in the face's
     #[arg(long, value_name = "NAME", default_value = "id", help_heading = "Tables")]
     id_column: String,
+    /// The column of audio files, which makes the table one of recordings [default: path, if there are no features]
+    #[arg(long, value_name = "NAME", help_heading = "Tables")]
+    path_column: Option<String>,
     /// The column of speakers
     #[arg(long, value_name = "NAME", default_value = "speaker", help_heading = "Tables")]
     speaker_column: String,
@@ -86,6 +100,18 @@ struct Arguments {
 impl Arguments {
     fn columns(&self) -> Columns {
         Columns::new().id(&self.id_column).speaker(&self.speaker_column).label(&self.label_column)
+    }
+
+    /// What the paper's recipe and our variant share.
+    fn protocol(&self) -> Protocol {
+        let mut protocol = Protocol::new();
+        if self.ward {
+            protocol = protocol.clustering(Agglomerative::new().linkage(Ward));
+        }
+        if let Some(folds) = self.folds {
+            protocol = protocol.folds(folds);
+        }
+        protocol
     }
 }
 
@@ -101,26 +127,31 @@ fn reproduce(arguments: &Arguments, out: &mut dyn Write) -> Result<()> {
     let seeds = (0..arguments.repeats).map(|repeat| arguments.seed.wrapping_add(repeat));
     let outcomes =
         seeds.map(|seed| experiment(arguments, &utterances, seed, &bars.context())).collect::<Result<_>>()?;
+    let has_variant = !arguments.paper_only && !utterances.audio.is_empty();
+    let variant = has_variant.then(|| Variant::run(arguments.protocol(), &utterances, &bars.context())).transpose();
     bars.clear();
+    // The ready model refuses some audio that the paper's features take, and that must not cost the paper's results.
+    let variant = variant.inspect_err(|error| warn(format_args!("our variant was not run: {error}"))).unwrap_or(None);
 
     // The files come first, so that a closed pipe cannot cost them.
-    let results = Results::new(utterances, outcomes)?;
+    let results = Results::new(utterances, outcomes, arguments.folds)?;
     if let Some(path) = &arguments.predictions {
         results.predictions()?.save(path)?;
     }
     if let Some(path) = &arguments.report {
-        report::page(&results)?.save(path)?;
+        report::page(&results, variant.as_ref())?.save(path)?;
     }
     writeln!(out, "{}\n", results.summary().join("\n"))?;
     writeln!(out, "{}\n{}", results.table(), published::table())?;
-    Ok(writeln!(out, "{}", results.significance()?)?)
+    writeln!(out, "{}", results.significance()?)?;
+    if let Some(Variant { summary, table, significance }) = variant {
+        writeln!(out, "\n{}\n{}\n\n{table}\n{significance}", variant::HEADING, summary.join("\n"))?;
+    }
+    Ok(())
 }
 
 fn experiment(arguments: &Arguments, data: &Utterances, seed: u64, context: &Context<'_>) -> Result<Outcome<String>> {
-    let mut protocol = Protocol::new();
-    if arguments.ward {
-        protocol = protocol.clustering(Agglomerative::new().linkage(Ward));
-    }
+    let protocol = arguments.protocol();
     let (x, labels, speakers, emotions) = (&data.features, &data.labels, &Groups::new(&data.speakers), &data.emotions);
     let outcome = if arguments.encoder.is_some() {
         // An encoder spreads what it hears over thousands of columns, so any 20 of them hold little of it.

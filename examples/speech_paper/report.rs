@@ -6,9 +6,11 @@ use affect_profiles::System;
 use anyhow::Result;
 
 use crate::published;
-use crate::results::{CP15, Results};
+use crate::results::Results;
+use crate::scores::CP15;
+use crate::variant::{self, Variant};
 
-pub fn page(results: &Results) -> Result<Page> {
+pub fn page(results: &Results, variant: Option<&Variant>) -> Result<Page> {
     let mut page = Page::new("Cluster profiles against emotion profiles");
     results.summary().iter().for_each(|line| page.paragraph(line));
     page.table(&results.table());
@@ -21,15 +23,23 @@ pub fn page(results: &Results) -> Result<Page> {
     }
     for (system, name) in [(System::EmotionProfile, "Emotion profiles"), (CP15, "Profiles over 15 clusters")] {
         page.heading(name);
-        page.confusion("Confusion matrix", &results.confusions[&system][0]);
-        page.scores("Scores", &results.confusions[&system][0])?;
+        page.confusion("Confusion matrix", &results.scores.confusions[&system][0]);
+        page.scores("Scores", &results.scores.confusions[&system][0])?;
     }
     add_one_speaker(&mut page, results);
+    if let Some(Variant { summary, table, significance }) = variant {
+        page.heading(variant::HEADING);
+        for line in summary {
+            page.paragraph(line);
+        }
+        page.table(table);
+        page.paragraph(significance);
+    }
     Ok(page)
 }
 
 fn accuracy_chart(results: &Results) -> LineChart {
-    let accuracy = |system| 100.0 * results.mean(system, ConfusionMatrix::accuracy);
+    let accuracy = |system| 100.0 * results.scores.mean(system, ConfusionMatrix::accuracy);
     let ours = published::CLUSTER_COUNTS.map(|count| (count.into(), accuracy(System::ClusterProfile(count.into()))));
     let theirs = published::CLUSTER_COUNTS.map(f64::from).into_iter().zip(published::ACCURACY.into_iter().skip(1));
     LineChart::new("Accuracy against the number of clusters", "clusters", "accuracy (%)")
@@ -50,9 +60,9 @@ fn add_one_speaker(page: &mut Page, results: &Results) {
 
     let title = |kind| format!("The {kind} profile of {}, which is {}", utterances.ids[row], utterances.labels[row]);
     let profile = |system| speaker.profiles[&system].row(0).to_vec();
-    // An emotion that only this speaker shows has no component.
-    let others = || utterances.labels.iter().zip(&utterances.speakers).filter(|it| *it.1 != utterances.speakers[row]);
-    let emotions = utterances.emotions.iter().filter(|&emotion| others().any(|(label, _)| label == emotion));
+    // An emotion that only held-out speakers show has no component.
+    let others = || speaker.training_rows.iter().map(|&row| &utterances.labels[row]);
+    let emotions = utterances.emotions.iter().filter(|&emotion| others().any(|label| label == emotion));
     page.bar_chart(&title("emotion"), emotions.zip(profile(System::EmotionProfile)));
     page.bar_chart(&title("cluster"), (1..).map(|cluster| format!("cluster {cluster}")).zip(profile(CP15)));
 }

@@ -1,13 +1,14 @@
 //! From a corpus on disk to one row of features for each utterance.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use affect_core::Context;
 use affect_core::ndarray::{Array2, ArrayView1};
 use anyhow::{Context as _, Result, ensure};
 use rayon::prelude::*;
 
-use crate::entries::{self, Entry};
+use crate::entries::{self, Entry, Source};
 use crate::meter::{Measured, Meter};
 use crate::{Arguments, EMOTIONS};
 
@@ -20,6 +21,8 @@ pub struct Utterances {
     pub speakers: Vec<String>,
     pub labels: Vec<String>,
     pub features: Array2<f64>,
+    /// The file of each, unless the corpus is a table of features.
+    pub audio: Vec<PathBuf>,
     /// The labels to test.
     pub emotions: Vec<String>,
     /// The ids of the utterances that are not among the rows, under each reason.
@@ -58,6 +61,9 @@ impl Utterances {
         self.ids.push(entry.id);
         self.speakers.push(entry.speaker);
         self.labels.push(entry.label);
+        if let Source::Recording { audio, .. } = entry.source {
+            self.audio.push(audio);
+        }
         Ok(())
     }
 

@@ -8,9 +8,11 @@ use tempfile::TempDir;
 
 use crate::harness::{fails, program, succeeds};
 use crate::invented_iemocap;
+use crate::voices::{EMOTIONS, utterance, wav};
 
 const EP: usize = 0;
 const CP15: usize = 7;
+const OURS: &str = "Our variant, which is not in the paper";
 
 fn speech_paper(corpus: &Path) -> Command {
     let mut command = program("speech_paper");
@@ -87,6 +89,57 @@ fn mistakes_get_a_message_and_cost_no_file() {
     assert!(fails(speech_paper(&table).arg("--face").arg(face)).contains("120 with no row in the face table"));
 }
 
+/// A table of three speakers' synthetic voices, whose files have the same names in a folder for each.
+fn recordings(folder: &TempDir) -> PathBuf {
+    let mut table = String::from("path,label,speaker\n");
+    for speaker in 0..3 {
+        fs::create_dir(folder.path().join(speaker.to_string())).unwrap();
+        for emotion in EMOTIONS {
+            for take in 0..4 {
+                let name = format!("{speaker}/{emotion}{take}.wav");
+                fs::write(folder.path().join(&name), wav(&utterance(emotion, speaker, take))).unwrap();
+                table += &format!("{name},{emotion},{speaker}\n");
+            }
+        }
+    }
+    let path = folder.path().join("recordings.csv");
+    fs::write(&path, table).unwrap();
+    path
+}
+
+#[test]
+fn a_table_of_recordings_gets_the_papers_recipe_even_where_our_variant_cannot_run() {
+    let folder = TempDir::new().unwrap();
+    let table = recordings(&folder);
+    let predictions = folder.path().join("predictions.csv");
+    let run = speech_paper(&table).arg("--predictions").arg(&predictions).output().unwrap();
+    let [output, warnings] = [run.stdout, run.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(run.status.success() && warnings.contains("not run: the ready model hears no speech"), "{warnings}");
+    assert!(output.contains("36 utterances of 3 speakers, with 120 features"), "{output}");
+    assert!(figures(&output, "accuracy")[EP] > 80.0, "{output}");
+    assert!(fs::read_to_string(predictions).unwrap().contains("sad3.wav,"), "shared stems tell no rows apart");
+
+    // A column of numbers makes features of a table with ids, unless the paths are asked for.
+    let rows = fs::read_to_string(&table).unwrap();
+    let rows = rows.lines().enumerate().skip(1).map(|(id, row)| format!("{row},{id},{}\n", id % 7));
+    fs::write(&table, format!("path,label,speaker,id,age\n{}", String::from_iter(rows))).unwrap();
+    assert!(succeeds(&mut speech_paper(&table)).contains("with 1 features"));
+    let output = succeeds(speech_paper(&table).args(["--path-column", "path", "--paper-only"]));
+    assert!(output.contains("with 120 features"), "{output}");
+
+    fs::write(&table, "path,label\n0/sad0.wav,sad\n").unwrap();
+    assert!(fails(&mut speech_paper(&table)).contains("needs each recording's `speaker`"));
+}
+
+#[test]
+fn speakers_may_be_held_out_in_groups() {
+    let folder = TempDir::new().unwrap();
+    let table = feature_table(&folder, ["a", "b", "c"], 0.6);
+    let output = succeeds(speech_paper(&table).args(["--folds", "2"]));
+    assert!(output.contains("in 2 groups") && output.contains("Tested 120 utterances"), "{output}");
+    assert_ne!(figures(&output, "accuracy"), figures(&succeeds(&mut speech_paper(&table)), "accuracy"));
+}
+
 #[test]
 fn on_an_invented_iemocap_only_the_face_tells_happy_from_neutral() {
     let folder = TempDir::new().unwrap();
@@ -105,13 +158,16 @@ fn on_an_invented_iemocap_only_the_face_tells_happy_from_neutral() {
     }
     assert!(figures(&both, "F neutral")[EP] > 90.0 && figures(&both, "F neutral")[CP15] > 85.0, "{both}");
 
-    let audio = succeeds(speech_paper(folder.path()).args(["--no-markers", "--separate-excited"]));
+    let audio = succeeds(speech_paper(folder.path()).args(["--no-markers", "--separate-excited", "--paper-only"]));
     assert!(audio.contains("Tested 191 utterances"), "{audio}");
     assert!(figures(&audio, "F angry")[EP] > 90.0 && figures(&audio, "F neutral")[EP] < 65.0, "{audio}");
 
     let pairs = folder.path().join("pairs.txt");
     fs::write(&pairs, "forehead FH1 FH2\n").unwrap();
-    assert!(succeeds(speech_paper(folder.path()).arg("--marker-pairs").arg(pairs)).contains("with 128 features"));
+    assert!(
+        succeeds(speech_paper(folder.path()).args(["--paper-only", "--marker-pairs"]).arg(pairs))
+            .contains("with 128 features")
+    );
 
     fs::write(&turn, "not audio").unwrap();
     assert!(fails(&mut speech_paper(folder.path())).contains("Ses01F_impro01_F000.wav"));
@@ -123,13 +179,14 @@ fn an_encoder_takes_the_place_of_the_papers_audio_features() {
     let (corpus, model) = (TempDir::new().unwrap(), TempDir::new().unwrap());
     invented_iemocap::write(corpus.path());
     affect_encoders::testing::write_speech_model(model.path(), 1).unwrap();
-    let output = succeeds(speech_paper(corpus.path()).arg("--no-markers").arg("--encoder").arg(model.path()));
+    let output =
+        succeeds(speech_paper(corpus.path()).args(["--no-markers", "--paper-only", "--encoder"]).arg(model.path()));
     assert!(output.contains("with 72 features") && figures(&output, "F sad")[EP] > 80.0, "{output}");
 }
 
 /// The floors are the project's targets. The ceilings lie well above a Python reference: past them, suspect a leak.
 fn check_accuracy(command: &mut Command, tested: usize, ep: std::ops::Range<f64>, cp15: std::ops::Range<f64>) {
-    let output = succeeds(command);
+    let output = succeeds(command.arg("--paper-only"));
     assert!(output.contains(&format!("Tested {tested} utterances")), "{output}");
     let accuracy = figures(&output, "accuracy");
     assert!(ep.contains(&accuracy[EP]) && cp15.contains(&accuracy[CP15]), "{output}");
@@ -139,6 +196,41 @@ fn check_accuracy(command: &mut Command, tested: usize, ep: std::ops::Range<f64>
 #[ignore = "needs EmoDB under $AFFECT_DATA"]
 fn emodb_scores_near_the_reference() {
     check_accuracy(&mut speech_paper(&data_path("data/emodb")), 339, 76.0..86.0, 65.0..80.0);
+}
+
+#[test]
+#[ignore = "needs EmoDB under $AFFECT_DATA"]
+fn on_emodb_our_variant_beats_the_papers_clusters_but_not_its_own_control() {
+    let output = succeeds(&mut speech_paper(&data_path("data/emodb")));
+    let (paper, ours) = output.split_once(OURS).unwrap();
+    assert!(ours.contains("borrows labels") && !ours.contains("no fair test"), "{output}");
+    let [ep, cp15, ..] = figures(ours, "accuracy")[..] else { panic!("{output}") };
+    assert!(figures(paper, "accuracy")[CP15] < cp15 && cp15 < ep && (90.0..99.0).contains(&ep), "{output}");
+}
+
+/// Three actors stand for the corpus, which takes minutes.
+#[test]
+#[ignore = "needs CREMA-D under $AFFECT_DATA"]
+fn on_crema_d_our_variant_says_that_it_is_no_fair_test() {
+    let folder = TempDir::new().unwrap();
+    let mut table = String::from("path,label,speaker\n");
+    for file in fs::read_dir(data_path("data/crema-d/audio")).unwrap().map(Result::unwrap) {
+        let name = file.file_name().into_string().unwrap();
+        if let [speaker @ ("1001" | "1002" | "1003"), _, label @ ("ANG" | "SAD"), _] =
+            Vec::from_iter(name.split('_'))[..]
+        {
+            fs::copy(file.path(), folder.path().join(&name)).unwrap();
+            table += &format!("{name},{label},{speaker}\n");
+        }
+    }
+    let [list, report] = ["list.csv", "report.html"].map(|name| folder.path().join(name));
+    fs::write(&list, table).unwrap();
+    for corpus in [folder.path(), &list] {
+        let output = succeeds(speech_paper(corpus).arg("--report").arg(&report));
+        for text in [output, fs::read_to_string(&report).unwrap()] {
+            assert!(text.split_once(OURS).unwrap().1.contains("no fair test on CREMA-D"), "{text}");
+        }
+    }
 }
 
 #[test]
