@@ -8,7 +8,7 @@ use affect_corpora::Corpus;
 use affect_examples::Table;
 use affect_profiles::Protocol;
 use affect_speech::{Recording, prelude::*, ready};
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow};
 
 use crate::scores::{Comparison, Scores};
 use crate::utterances::Utterances;
@@ -38,7 +38,7 @@ impl Variant {
         let recordings = measured.into_iter().collect::<Result<Vec<_>, _>>()?;
         let predictions = ready().classify_all_with(&recordings, context)?;
         let rows = Vec::from_iter((0..recordings.len()).filter(|&row| predictions[row].has_evidence()));
-        ensure!(!rows.is_empty(), "the ready model hears no speech in any recording");
+        let unanswered = recordings.len() - rows.len();
 
         let values = rows.iter().flat_map(|&row| recordings[row].features().unwrap_or_default());
         let shape = (rows.len(), ready().extractor().names().len());
@@ -50,11 +50,15 @@ impl Variant {
         let speakers = Groups::new(&utterances.speakers.select_rows(&rows));
         // A scaler keeps every feature. With so many, each further count of clusters would cost as much again.
         let protocol = protocol.selection(Scaler::new()).cluster_counts([15]).guide(guide);
-        let outcome = protocol.run_with(&features, &labels, &speakers, &utterances.emotions, context)?;
+        let outcome = protocol.run_with(&features, &labels, &speakers, &utterances.emotions, context);
+        let outcome = outcome.map_err(|error| match unanswered {
+            0 => anyhow!(error),
+            _ => anyhow!("the ready model hears no speech in {unanswered} recordings, and without them, {error}"),
+        })?;
 
         let title = format!("Our variant (%; {} utterances)", outcome.rows.len());
         Ok(Self {
-            summary: summary(utterances, recordings.len() - rows.len()),
+            summary: summary(utterances, unanswered),
             table: Scores::new(&utterances.emotions, std::slice::from_ref(&outcome))?.table(title),
             significance: format!("McNemar's test in our variant: {}.", Comparison::new(&outcome)?),
         })
