@@ -7,10 +7,11 @@
 //!   less likely. Its modes add up to 1;
 //! - a normal prior on the offsets.
 
-use affect_core::ndarray::{Array2, ArrayView2, ArrayViewMut2, s};
+use affect_core::ndarray::{Array2, ArrayView2, ArrayViewMut2, aview1, s};
 use affect_core::{Context, Result};
 
 use crate::newton::{Convex, Vector, minimise};
+use crate::rows::dot;
 
 /// One over the variance of the offsets' prior.
 const OFFSET_PRECISION: f64 = 0.25;
@@ -123,7 +124,7 @@ impl Likelihood<'_> {
     fn add(&self, row: usize, derivatives: &[f64], sums: &mut [f64]) {
         let (slopes, offsets) = sums.split_at_mut(self.slopes.len());
         for (sum, scores) in slopes.iter_mut().zip(self.sources_of(row)) {
-            *sum += scores.iter().zip(derivatives).map(|(score, derivative)| score * derivative).sum::<f64>();
+            *sum += dot(scores, derivatives);
         }
         if self.with_offsets {
             for (sum, derivative) in offsets.iter_mut().zip(derivatives) {
@@ -154,12 +155,15 @@ impl Convex for Likelihood<'_> {
             probabilities.copy_from_slice(&logits);
             let normaliser = normalise(probabilities);
             let doubt = 1.0 / (self.sizes[truth] + 2.0);
-            for (class, (logit, probability)) in logits.iter_mut().zip(&*probabilities).enumerate() {
-                let target = if class == truth { 1.0 - doubt } else { doubt / (offsets.len() - 1) as f64 };
-                value += weight * target * (normaliser - *logit);
-                // From here on the slot holds the derivative along the logit.
-                *logit = weight * (probability - target);
+            let other_target = doubt / (offsets.len() - 1) as f64;
+            // The true class has the target of any other, and this much more.
+            let lead = 1.0 - doubt - other_target;
+            value += weight * (normaliser - other_target * aview1(&logits).sum() - lead * logits[truth]);
+            // From here on a slot holds the derivative along its logit.
+            for (logit, probability) in logits.iter_mut().zip(&*probabilities) {
+                *logit = weight * (probability - other_target);
             }
+            logits[truth] -= weight * lead;
             self.add(row, &logits, &mut gradient);
         }
         (value, gradient.into())
@@ -172,7 +176,7 @@ impl Convex for Likelihood<'_> {
         let mut changes = vec![0.0; self.sizes.len()];
         for (row, (shares, weight)) in self.probabilities.chunks_exact(changes.len()).zip(&self.weights).enumerate() {
             self.logits(row, &direction, &mut changes);
-            let mean: f64 = shares.iter().zip(&changes).map(|(share, change)| share * change).sum();
+            let mean = dot(shares, &changes);
             for (change, share) in changes.iter_mut().zip(shares) {
                 *change = weight * share * (*change - mean);
             }
