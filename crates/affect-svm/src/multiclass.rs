@@ -176,15 +176,26 @@ impl Problems for ClassProblems {
         self.sides.len()
     }
 
-    fn terms(&self, problem: usize) -> Vec<Term> {
+    fn row_count(&self) -> usize {
+        self.class_of.len()
+    }
+
+    fn term(&self, problem: usize, row: usize) -> Option<Term> {
         let (negative, positive) = self.sides[problem];
+        let class = self.class_of[row];
+        if negative.is_some_and(|negative| (class != negative) & (class != positive)) {
+            return None;
+        }
         let negative_weight = negative.map_or(1.0, |class| self.class_weights[class]);
         let sides = [(-1.0, negative_weight), (1.0, self.class_weights[positive])];
-        let term = |row: usize| {
-            let (target, weight) = sides[usize::from(self.class_of[row] == positive)];
-            Term::new(row, target, self.row_costs[row] * weight)
-        };
-        let Some(negative) = negative else { return (0..self.class_of.len()).filter_map(term).collect() };
+        let (target, weight) = sides[usize::from(class == positive)];
+        Term::new(row, target, self.row_costs[row] * weight)
+    }
+
+    fn terms(&self, problem: usize) -> Vec<Term> {
+        let term = |row| self.term(problem, row);
+        let (negative, positive) = self.sides[problem];
+        let Some(negative) = negative else { return (0..self.row_count()).filter_map(term).collect() };
         let mut rows = [&self.members[negative][..], &self.members[positive]].concat();
         rows.sort();
         rows.into_iter().filter_map(term).collect()

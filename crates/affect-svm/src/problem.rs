@@ -34,8 +34,16 @@ pub(crate) trait Problems: Sync {
     /// How many problems there are.
     fn count(&self) -> usize;
 
+    /// How many rows the matrix has.
+    fn row_count(&self) -> usize;
+
+    /// The term of a row in one problem, if it has one.
+    fn term(&self, problem: usize, row: usize) -> Option<Term>;
+
     /// The terms of one problem, in row order.
-    fn terms(&self, problem: usize) -> Vec<Term>;
+    fn terms(&self, problem: usize) -> Vec<Term> {
+        (0..self.row_count()).filter_map(|row| self.term(problem, row)).collect()
+    }
 
     /// Whether all the problems have the same rows, so that one pass can serve them together.
     fn share_rows(&self) -> bool {

@@ -34,7 +34,17 @@ pub(crate) fn dense_row(cells: ArrayView2<'_, f64>, row: usize) -> &[f64] {
 pub(crate) fn squared_length(x: Matrix<'_>, row: usize) -> f64 {
     match x {
         Matrix::Dense(cells) => dot(dense_row(cells, row), dense_row(cells, row)),
-        Matrix::Sparse(rows) => rows.row(row).values.iter().map(|&value| f64::from(value).powi(2)).sum(),
+        Matrix::Sparse(rows) => {
+            let square = |&value: &f32| f64::from(value).powi(2);
+            let (quads, rest) = rows.row(row).values.as_chunks::<4>();
+            let mut sums = [0.0; 4];
+            for quad in quads {
+                for (sum, value) in sums.iter_mut().zip(quad) {
+                    *sum += square(value);
+                }
+            }
+            (sums[0] + sums[2]) + (sums[1] + sums[3]) + rest.iter().map(square).sum::<f64>()
+        }
     }
 }
 
@@ -70,6 +80,14 @@ pub(crate) fn sparse_squared_distance(a: SparseRow<'_>, b: SparseRow<'_>) -> f64
 #[inline(always)]
 pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     sum_of_pairs(a, b, |a, b| a * b)
+}
+
+/// Adds `factor` times `values` to `sums`.
+#[inline(always)]
+pub(crate) fn add_multiple(sums: &mut [f64], factor: f64, values: &[f32]) {
+    for (sum, &value) in sums.iter_mut().zip(values) {
+        *sum += factor * f64::from(value);
+    }
 }
 
 /// Sums in sixteen independent parts, which lets the compiler vectorise.

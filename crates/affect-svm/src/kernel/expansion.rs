@@ -11,6 +11,7 @@ use super::function::Function;
 use super::points::{Frame, Point};
 use super::table::{Measure, QUERIES, Table};
 use crate::problem::SINGLE;
+use crate::rows::add_multiple;
 
 /// The rows that are scored together. At common widths they and their sums stay in the CPU's nearest caches.
 const BATCH: usize = 128;
@@ -41,8 +42,10 @@ impl Expansion {
         let x = x.check_for_model(self.frame.width())?;
         Error::check_at_most("decision values", MAX_DENSE_CELLS, x.nrows().saturating_mul(self.biases.len()))?;
         let mut values = Array2::zeros((x.nrows(), self.biases.len()));
+        let points = Vec::from_iter(self.vectors.iter().map(|vector| &vector.point));
+        let measure = Measure::new(self.function, &self.frame, &points, self.instruction_set.level());
         let batches: Vec<_> = values.axis_chunks_iter_mut(Axis(0), BATCH).collect();
-        batches.into_par_iter().enumerate().for_each(|(batch, values)| self.score(x, batch * BATCH, values));
+        batches.into_par_iter().enumerate().for_each(|(batch, values)| self.score(measure, x, batch * BATCH, values));
         match values.outer_iter().position(|row| !row.iter().all(|value| SINGLE.contains(value))) {
             Some(row) => Err(Error::row(row, "it lies so far from the training rows that the kernel overflows")),
             None => Ok(values),
@@ -61,23 +64,19 @@ impl Expansion {
     }
 
     /// Fills `values` for the rows of `x` from `first` on.
-    fn score(&self, x: Matrix<'_>, first: usize, mut values: ArrayViewMut2<'_, f64>) {
+    fn score(&self, measure: Measure<'_>, x: Matrix<'_>, first: usize, mut values: ArrayViewMut2<'_, f64>) {
         let points: Vec<Point> = (first..first + values.nrows()).map(|row| self.frame.point(x, row)).collect();
-        let level = self.instruction_set.level();
-        let table =
-            Table::new(Measure { function: self.function, frame: &self.frame, level }, &Vec::from_iter(&points));
+        let table = Table::new(measure, &Vec::from_iter(&points));
         let stride = table.stride();
         let mut sums: Vec<f64> = self.biases.iter().flat_map(|&bias| std::iter::repeat_n(bias, stride)).collect();
         let mut kernels: [_; QUERIES] = std::array::from_fn(|_| vec![0.0; stride]);
         for vectors in self.vectors.chunks(QUERIES) {
             let queries = std::array::from_fn(|query| &vectors[query.min(vectors.len() - 1)].point);
             table.fill(queries, kernels.each_mut().map(|row| &mut row[..]));
-            dispatch!(level, _ => {
+            dispatch!(measure.level, _ => {
                 for (vector, kernels) in vectors.iter().zip(&kernels) {
                     for &(problem, dual) in &vector.duals {
-                        for (sum, &kernel) in sums[problem * stride..].iter_mut().zip(kernels) {
-                            *sum += dual * f64::from(kernel);
-                        }
+                        add_multiple(&mut sums[problem * stride..], dual, kernels);
                     }
                 }
             });

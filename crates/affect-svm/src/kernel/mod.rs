@@ -10,8 +10,10 @@ mod shrinking;
 mod smo;
 mod spread;
 mod table;
+mod tiles;
 mod training;
+mod whole;
 
 pub use classifier::{KernelSvm, KernelSvmModel};
 pub use function::Kernel;
-pub(crate) use table::dot_products;
+pub(crate) use whole::dot_products;

@@ -31,6 +31,20 @@ impl Point {
         self.values.iter().map(|&value| f64::from(value).powi(2)).sum()
     }
 
+    /// The same in single precision, which is many times quicker.
+    #[inline(always)]
+    pub fn rough_squared_length(&self) -> f32 {
+        let (chunks, rest) = self.values.as_chunks::<16>();
+        let mut sums = [0.0; 16];
+        for chunk in chunks {
+            for (sum, value) in sums.iter_mut().zip(chunk) {
+                *sum += value * value;
+            }
+        }
+        let quarters: [f32; 4] = std::array::from_fn(|at| (sums[at] + sums[at + 4]) + (sums[at + 8] + sums[at + 12]));
+        quarters.iter().sum::<f32>() + rest.iter().map(|value| value * value).sum::<f32>()
+    }
+
     /// The entries of a sparse point.
     pub fn as_sparse(&self) -> SparseRow<'_> {
         SparseRow { columns: &self.columns, values: &self.values }
@@ -89,6 +103,11 @@ impl Frame {
         }
     }
 
+    /// Whether the points are dense and have so many columns that a kernel's time goes into its sum over them.
+    pub fn is_wide(&self) -> bool {
+        matches!(self, Self::Dense { origin } if origin.len() >= 96)
+    }
+
     pub fn width(&self) -> usize {
         match self {
             Self::Dense { origin } => origin.len(),
@@ -100,8 +119,14 @@ impl Frame {
         let mut point = Point::default();
         match self {
             Self::Dense { origin } => {
-                point.values.extend(origin.iter().map(|origin| -origin as f32));
-                for_each_entry(x, row, |column, value| point.values[column] = (value - origin[column]) as f32);
+                if let Matrix::Dense(cells) = x
+                    && let Some(cells) = cells.row(row).as_slice()
+                {
+                    point.values.extend(cells.iter().zip(origin).map(|(value, origin)| (value - origin) as f32));
+                } else {
+                    point.values.extend(origin.iter().map(|origin| -origin as f32));
+                    for_each_entry(x, row, |column, value| point.values[column] = (value - origin[column]) as f32);
+                }
             }
             Self::Sparse { .. } => for_each_entry(x, row, |column, value| {
                 if value != 0.0 {

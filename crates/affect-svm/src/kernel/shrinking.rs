@@ -24,11 +24,11 @@ pub(super) struct Shrinking<'a> {
 }
 
 impl Shrinking<'_> {
-    /// Moves `variables`, whose kernel matrix is `rows`, to their optimum.
+    /// Moves `variables`, whose kernel matrix is `rows`, to their optimum, unless that matrix asks to be completed.
     pub fn solve(&mut self, rows: &KernelRows<'_>, variables: &mut Vec<Variable>) -> Result<Outcome> {
         let mut smo = Smo::new(variables);
         let mut outcome = if variables.is_empty() { Outcome::Optimal } else { Outcome::Unfinished };
-        while outcome == Outcome::Unfinished && self.steps >= ROUND {
+        while outcome == Outcome::Unfinished && self.steps >= ROUND && !rows.is_worth_completing() {
             self.counter.poll()?;
             self.steps -= ROUND;
             outcome = dispatch!(self.level, simd => smo.run(simd, rows, self.tolerance, ROUND));
@@ -38,13 +38,13 @@ impl Shrinking<'_> {
             // The smaller problem computes its kernel rows anew, so it must be much smaller.
             let active = unsettled(&smo);
             if active.len() <= variables.len() / 4 {
-                let mut part = active.iter().map(|&index| smo.variable(index)).collect();
+                let mut part: Vec<Variable> = active.iter().map(|&index| smo.variable(index)).collect();
                 self.solve(&rows.subset(&active), &mut part)?;
-                for (&index, solved) in active.iter().zip(part) {
-                    if solved.dual != smo.variable(index).dual {
-                        let row = rows.row(index);
-                        dispatch!(self.level, _ => smo.move_to(index, solved.dual, &row));
-                    }
+                let mut moved = Vec::from_iter(active.into_iter().zip(part.iter().map(|solved| solved.dual)));
+                moved.retain(|&(index, dual)| dual != smo.variable(index).dual);
+                for (done, &(index, dual)) in moved.iter().enumerate() {
+                    let row = rows.row(index, &mut moved.iter().map(|&(other, _)| (other, 1.0)).skip(done));
+                    dispatch!(self.level, _ => smo.move_to(index, dual, &row));
                 }
             }
         }

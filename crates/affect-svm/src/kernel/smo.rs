@@ -3,7 +3,7 @@
 //! With the dual variables β carrying their rows' signs, the problem is to maximise Σ target·β − ½·β'Kβ, where the
 //! β sum to 0 and each lies between 0 and target · cost. A step raises one β and lowers another by as much.
 
-use fearless_simd::{f32x8, f64x4, i32x8, prelude::*};
+use fearless_simd::prelude::*;
 
 use super::cache::KernelRows;
 use super::table::BLOCK;
@@ -105,10 +105,15 @@ impl Smo {
             if highest - lowest < tolerance {
                 return Outcome::Optimal;
             }
-            let rising_row = rows.row(rising);
+            // The variables that are furthest from optimal are the likeliest to move next.
+            let risers = self.residuals.iter().zip(&self.rise_barriers);
+            let mut risers = risers.map(|(&residual, barrier)| residual as f32 - barrier - lowest).enumerate();
+            let rising_row = rows.row(rising, &mut risers);
             let Some(falling) = self.partner(simd, rising, highest, &rising_row) else { return Outcome::Stalled };
             let step = self.step(rising, falling, rising_row[falling]);
-            (rising, highest, lowest) = self.update(simd, step, &rising_row, &rows.row(falling));
+            let falling_row =
+                rows.row(falling, &mut self.falling.iter().map(|residual| highest - residual).enumerate());
+            (rising, highest, lowest) = self.update(simd, step, &rising_row, &falling_row);
         }
         Outcome::Unfinished
     }
@@ -117,22 +122,25 @@ impl Smo {
     /// residual of those that can fall.
     #[inline(always)]
     fn update<S: Simd>(&mut self, simd: S, step: f64, rising_row: &[f32], falling_row: &[f32]) -> (usize, f32, f32) {
-        let chunks = self.residuals.len() / 8;
-        let (rising_row, falling_row) = (&rising_row.as_chunks().0[..chunks], &falling_row.as_chunks().0[..chunks]);
-        let rise_barriers = &self.rise_barriers.as_chunks().0[..chunks];
-        let fall_barriers = &self.fall_barriers.as_chunks().0[..chunks];
-        let residuals = &mut self.residuals.as_chunks_mut::<4>().0.as_chunks_mut::<2>().0[..chunks];
-        let falling = &mut self.falling.as_chunks_mut().0[..chunks];
-        let (mut best, mut lowest) = (Best::new(simd), f32x8::splat(simd, f32::INFINITY));
-        for chunk in 0..chunks {
-            let (low, high) = (load(simd, &falling_row[chunk]) - load(simd, &rising_row[chunk])).widen();
-            let low = low.mul_add(step, f64x4::load_array_ref(simd, &residuals[chunk][0]));
-            let high = high.mul_add(step, f64x4::load_array_ref(simd, &residuals[chunk][1]));
-            residuals[chunk] = [low.to_array(), high.to_array()];
-            let residual: f32x8<S> = low.narrow(high);
-            best.offer(residual - load(simd, &rise_barriers[chunk]));
-            let candidate = residual + load(simd, &fall_barriers[chunk]);
-            candidate.store_array(&mut falling[chunk]);
+        let lanes = S::f32s::LEN;
+        let kernels = rising_row.chunks_exact(lanes).zip(falling_row.chunks_exact(lanes));
+        let barriers = self.rise_barriers.chunks_exact(lanes).zip(self.fall_barriers.chunks_exact(lanes));
+        let outputs = self.residuals.chunks_exact_mut(lanes).zip(self.falling.chunks_exact_mut(lanes));
+        let mut best = Best::new(simd);
+        let mut lowest = S::f32s::splat(simd, f32::INFINITY);
+        for (((rising_row, falling_row), (rise_barriers, fall_barriers)), (residuals, falling)) in
+            kernels.zip(barriers).zip(outputs)
+        {
+            let (low, high) = (load(simd, falling_row) - load(simd, rising_row)).widen();
+            let (low_residuals, high_residuals) = residuals.split_at_mut(lanes / 2);
+            let low = low.mul_add(step, S::f64s::from_slice(simd, low_residuals));
+            let high = high.mul_add(step, S::f64s::from_slice(simd, high_residuals));
+            low.store_slice(low_residuals);
+            high.store_slice(high_residuals);
+            let residual = low.narrow(high);
+            best.offer(residual - load(simd, rise_barriers));
+            let candidate = residual + load(simd, fall_barriers);
+            candidate.store_slice(falling);
             lowest = lowest.min(candidate);
         }
         let (rising, highest) = best.winner();
@@ -143,9 +151,11 @@ impl Smo {
     #[inline(always)]
     fn partner<S: Simd>(&self, simd: S, rising: usize, highest: f32, rising_row: &[f32]) -> Option<usize> {
         let mut best = Best::new(simd);
-        let chunks = self.falling.as_chunks().0.iter().zip(self.diagonal.as_chunks().0).zip(rising_row.as_chunks().0);
+        let lanes = S::f32s::LEN;
+        let chunks =
+            self.falling.chunks_exact(lanes).zip(self.diagonal.chunks_exact(lanes)).zip(rising_row.chunks_exact(lanes));
         for ((residuals, diagonal), kernels) in chunks {
-            let difference = (highest - load(simd, residuals)).max(0.0);
+            let difference = (S::f32s::splat(simd, highest) - load(simd, residuals)).max(0.0);
             let curvature = load(simd, kernels).mul_add(-2.0, load(simd, diagonal) + self.diagonal[rising]);
             best.offer(difference * difference / curvature.max(MIN_CURVATURE));
         }
@@ -175,26 +185,26 @@ impl Smo {
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, values: &[f32; 8]) -> f32x8<S> {
-    f32x8::load_array_ref(simd, values)
+fn load<S: Simd>(simd: S, values: &[f32]) -> S::f32s {
+    S::f32s::from_slice(simd, values)
 }
 
-/// The highest of a sequence of values, which come eight at a time, and its position.
+/// The highest of a sequence of values, which come a SIMD vector at a time, and its position.
 struct Best<S: Simd> {
-    values: f32x8<S>,
-    chunks: i32x8<S>,
-    next_chunk: i32x8<S>,
+    values: S::f32s,
+    chunks: S::i32s,
+    next_chunk: S::i32s,
 }
 
 impl<S: Simd> Best<S> {
     #[inline(always)]
     fn new(simd: S) -> Self {
-        let zero = i32x8::splat(simd, 0);
-        Self { values: f32x8::splat(simd, f32::NEG_INFINITY), chunks: zero, next_chunk: zero }
+        let zero = S::i32s::splat(simd, 0);
+        Self { values: S::f32s::splat(simd, f32::NEG_INFINITY), chunks: zero, next_chunk: zero }
     }
 
     #[inline(always)]
-    fn offer(&mut self, values: f32x8<S>) {
+    fn offer(&mut self, values: S::f32s) {
         self.chunks = values.simd_gt(self.values).select(self.next_chunk, self.chunks);
         self.values = self.values.max(values);
         self.next_chunk += 1;
@@ -203,7 +213,7 @@ impl<S: Simd> Best<S> {
     #[inline(always)]
     fn winner(&self) -> (usize, f32) {
         let highest = self.values.reduce_max();
-        let lane = self.values.simd_eq(highest).to_bitmask().trailing_zeros() as usize % 8;
-        (self.chunks[lane] as usize * 8 + lane, highest)
+        let lane = self.values.simd_eq(highest).to_bitmask().trailing_zeros() as usize % S::f32s::LEN;
+        (self.chunks[lane] as usize * S::f32s::LEN + lane, highest)
     }
 }

@@ -72,15 +72,26 @@ impl Training {
         let diagonal: Vec<f32> = points.iter().zip(&used).map(diagonal).collect::<Result<_>>()?;
 
         let counter = context.counter(TRAINING, problems.count());
-        let measure = Measure { function, frame: &frame, level: self.instruction_set.level() };
-        let rows = KernelRows::new(measure, points.iter().collect(), self.cache_bytes, &counter)?;
-        let solve = |problem| {
-            let mut terms = problems.terms(problem);
-            terms.iter_mut().for_each(|term| term.row = used.partition_point(|&row| row < term.row));
-            self.solve(&rows, &diagonal, &terms, &counter)
-        };
-        let solutions: Vec<Solution> =
-            (0..problems.count()).into_par_iter().with_max_len(1).map(solve).collect::<Result<_>>()?;
+        let members = Vec::from_iter(&points);
+        let measure = Measure::new(function, &frame, &members, self.instruction_set.level());
+        let mut rows = KernelRows::new(measure, members, self.cache_bytes);
+        let mut solutions = Vec::from_iter((0..problems.count()).map(|_| None));
+        // Problems that stop for the matrix to be completed start again, so where they stopped changes nothing.
+        loop {
+            let unsolved = solutions.par_iter_mut().enumerate().with_max_len(1).filter(|(_, slot)| slot.is_none());
+            unsolved.try_for_each(|(problem, slot)| {
+                let mut terms = problems.terms(problem);
+                for term in &mut terms {
+                    term.row = used.partition_point(|&row| row < term.row);
+                }
+                self.solve(&rows, &diagonal, &terms, &counter).map(|solution| *slot = solution)
+            })?;
+            if solutions.iter().all(Option::is_some) {
+                break;
+            }
+            rows.complete(&counter)?;
+        }
+        let solutions: Vec<Solution> = solutions.into_iter().flatten().collect();
         drop(rows);
 
         let mut vectors: Vec<_> = points.into_iter().map(|point| SupportVector { point, duals: Vec::new() }).collect();
@@ -100,14 +111,14 @@ impl Training {
         expansion.validate().map(|()| expansion)
     }
 
-    /// The rows of `terms` count among the points of `rows`.
+    /// The rows of `terms` count among the points of `rows`. There is no solution if `rows` asks to be completed.
     fn solve(
         &self,
         rows: &KernelRows<'_>,
         diagonal: &[f32],
         terms: &[Term],
         counter: &Counter<'_>,
-    ) -> Result<Solution> {
+    ) -> Result<Option<Solution>> {
         let variable = |term: &Term| Variable {
             dual: 0.0,
             limit: term.target * term.cost,
@@ -123,14 +134,17 @@ impl Training {
         } else {
             shrinking.solve(&rows.subset(&Vec::from_iter(terms.iter().map(|term| term.row))), &mut variables)?
         };
+        if outcome == Outcome::Unfinished && rows.is_worth_completing() {
+            return Ok(None);
+        }
         counter.add(1)?;
         let solved = || terms.iter().zip(&variables).filter(|(_, variable)| variable.dual != 0.0);
-        Ok(Solution {
+        Ok(Some(Solution {
             duals: solved().map(|(term, variable)| (term.row, variable.dual)).collect(),
             bias: bias(&variables),
             norm: solved().map(|(term, v)| v.dual * (term.target - v.residual)).sum::<f64>().max(0.0).sqrt(),
             converged: outcome == Outcome::Optimal && median_blur(&variables) <= MAX_BLUR.max(self.tolerance),
-        })
+        }))
     }
 }
 

@@ -3,18 +3,26 @@
 use affect_core::Result;
 use fearless_simd::dispatch;
 
-use super::schedule::{Mode, Pass, Schedule};
+use super::schedule::{Mode, Pass, Schedule, Storage};
 use super::solution::Solution;
 use super::solver::Solver;
 use super::space::Space;
 use crate::problem::Term;
 
-pub(super) fn solve(solver: &Solver, space: impl Space, terms: &[Term], schedule: Schedule<'_>) -> Result<Solution> {
+pub(super) fn solve(
+    solver: &Solver,
+    space: impl Space,
+    terms: &[Term],
+    mut schedule: Schedule<'_>,
+) -> Result<Solution> {
     let norms = (0..terms.len()).map(|index| space.norm(index)).collect();
     let mut descent = Descent { solver, space, terms, norms, duals: vec![0.0; terms.len()], objective: 0.0 };
     let level = solver.instruction_set.level();
-    let converged = schedule
-        .run(&Vec::from_iter(0..terms.len()), &mut |active, mode| dispatch!(level, _ => descent.pass(active, mode)))?;
+    let converged = schedule.run(
+        terms.len(),
+        Storage::Given,
+        &mut |active, mode| dispatch!(level, _ => descent.pass(active, mode)),
+    )?;
     Ok(descent.space.into_solution(&descent.duals, converged))
 }
 
@@ -48,6 +56,6 @@ impl<S: Space> Descent<'_, S> {
             kept += usize::from(step.clearance <= mode.reach());
         }
         active.truncate(kept);
-        Pass { within_tolerance: gap <= self.solver.tolerance * self.objective, largest_move }
+        Pass { gap: Pass::gap_of(gap, self.solver.tolerance * self.objective), largest_move }
     }
 }

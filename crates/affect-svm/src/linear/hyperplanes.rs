@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use affect_core::limits::MAX_DENSE_CELLS;
 use affect_core::ndarray::{Array2, ArrayView2};
 use affect_core::{Error, Matrix, Result, Rows};
@@ -7,9 +9,13 @@ use serde::{Deserialize, Serialize};
 
 use super::solution::Solution;
 use crate::problem::{SINGLE, distances};
+use crate::rows::add_multiple;
 
 /// The rows that a thread scores in one go.
 const BATCH: usize = 256;
+
+/// With more problems than this, a column's weights span several cache lines, which are best read in order.
+const FEW_PROBLEMS: usize = 32;
 
 /// The weights and bias of each problem of a linear model.
 ///
@@ -24,7 +30,9 @@ const BATCH: usize = 256;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hyperplanes {
     /// Column after column, so that an entry of a sparse row finds the weights of all problems side by side.
-    weights: Vec<f32>,
+    ///
+    /// Clones share them.
+    weights: Arc<Vec<f32>>,
     biases: Vec<f64>,
     converged: bool,
 }
@@ -37,7 +45,7 @@ impl Hyperplanes {
     /// Unless there is a problem and a column, each problem has a bias, and all fit in single precision.
     pub fn new(weights: ArrayView2<'_, f64>, biases: &[f64]) -> Result<Self> {
         Error::check_count("biases", weights.nrows(), biases.len())?;
-        let weights = weights.t().iter().map(|&weight| weight as f32).collect();
+        let weights = Arc::new(weights.t().iter().map(|&weight| weight as f32).collect());
         let hyperplanes = Self { weights, biases: biases.to_vec(), converged: true };
         hyperplanes.validate()?;
         Ok(hyperplanes)
@@ -47,15 +55,10 @@ impl Hyperplanes {
     pub(super) fn join(mut solutions: Vec<Solution>, width: usize) -> Result<Self> {
         let biases: Vec<f64> = solutions.iter().flat_map(|solution| &solution.biases).copied().collect();
         let converged = solutions.iter().flat_map(|solution| &solution.converged).all(|&converged| converged);
-        let weights = if let [only] = &mut solutions[..] {
-            std::mem::take(&mut only.weights)
-        } else {
-            let mut weights = Vec::with_capacity(width * biases.len());
-            for column in 0..width {
-                solutions.iter().for_each(|solution| weights.extend_from_slice(solution.column(column)));
-            }
-            weights
-        };
+        let weights = Arc::new(match &mut solutions[..] {
+            [Solution { weights, sources: None, .. }] => std::mem::take(weights),
+            solutions => Solution::join(solutions, width),
+        });
         let hyperplanes = Self { weights, biases, converged };
         hyperplanes.validate()?;
         Ok(hyperplanes)
@@ -63,7 +66,7 @@ impl Hyperplanes {
 
     /// The weights, problems by columns. Those of one column lie side by side in memory.
     pub fn weights(&self) -> ArrayView2<'_, f32> {
-        let by_column = ArrayView2::from_shape((self.width(), self.count()), &self.weights);
+        let by_column = ArrayView2::from_shape((self.width(), self.count()), &self.weights[..]);
         by_column.expect("the width comes from the number of weights").reversed_axes()
     }
 
@@ -100,7 +103,10 @@ impl Hyperplanes {
     pub(super) fn validate(&self) -> Result<()> {
         Error::check_at_least("hyperplanes", 1, self.count())?;
         Error::check_count("weights", self.width().max(1) * self.count(), self.weights.len())?;
-        Error::check_finite("weights", &self.weights)?;
+        // Unlike a search for the culprit, this is vectorised.
+        if !self.weights.iter().fold(true, |finite, weight| finite & weight.is_finite()) {
+            Error::check_finite("weights", self.weights.iter())?;
+        }
         Error::check_within("biases", SINGLE, &self.biases)
     }
 
@@ -129,9 +135,15 @@ impl Hyperplanes {
         Ok(Array2::from_shape_vec((x.nrows(), count), values).expect("each row has a value for each problem"))
     }
 
-    /// Adds a row's dot product with each problem's weights to `sums`, eight problems at a time.
+    /// Adds a row's dot product with each problem's weights to `sums`.
     #[inline(always)]
     fn add_products<S: Simd>(&self, simd: S, entries: impl Iterator<Item = (usize, f64)> + Clone, sums: &mut [f64]) {
+        if sums.len() > FEW_PROBLEMS {
+            for (column, value) in entries {
+                add_multiple(sums, value, &self.weights[column * self.count()..]);
+            }
+            return;
+        }
         for (group, sums) in sums.chunks_mut(8).enumerate() {
             let (mut low, mut high) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, 0.0));
             for (column, value) in entries.clone() {

@@ -1,259 +1,220 @@
-//! Dual coordinate descent on eight problems at once, one in each SIMD lane, in single precision.
+//! Dual coordinate descent on up to sixteen problems at once, one in each SIMD lane, in single precision.
 //!
-//! A column's eight weights lie side by side, so one pass over a row serves them all. Lanes never interact: each
-//! takes the steps of [`Objective::step`](super::objective::Objective::step).
+//! A column's weights lie side by side, so one pass over a row serves them all. Lanes never interact.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use affect_core::ndarray::ArrayView2;
-use affect_core::{Matrix, Result, SparseRow, SparseRows};
-use fearless_simd::{dispatch, f32x8, prelude::*};
+use affect_core::Result;
+use fearless_simd::{dispatch, f32x4, f32x8, f32x16, prelude::*};
 
-use super::objective::{Loss, Task};
+use super::lane_step::{Running, Terms};
+use super::layout::{Cells, Layout};
 use super::prefetch::prefetch;
 use super::schedule::{Mode, Pass, Schedule};
 use super::solution::Solution;
 use super::solver::Solver;
+use super::vectors::{Slots, Vector};
 use crate::problem::Problems;
-use crate::rows::{dense_row, squared_length};
+use crate::rows::dense_row;
 
-pub(super) const LANES: usize = 8;
+/// Weights that take more than this are fetched ahead of their use.
+const CACHED_BYTES: usize = 2 << 20;
 
-type Lanes = [f32; LANES];
-
-/// What a step needs to know of a row besides its entries. A lane of cost 0 is idle.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct RowState {
-    duals: Lanes,
-    targets: Lanes,
-    costs: Lanes,
-    norm: f32,
+/// How many of `problems` make a batch. Sixteen lanes fill a cache line, but leave threads fewer batches to share.
+pub(super) fn batch_size(problems: usize) -> usize {
+    if problems > 24 { 16 } else { 8 }
 }
 
 pub(super) fn solve(
     solver: &Solver,
-    x: Matrix<'_>,
+    layout: &Layout<'_>,
     problems: &dyn Problems,
     batch: Range<usize>,
     schedule: Schedule<'_>,
 ) -> Result<Solution> {
-    let (count, mut states) = (batch.len(), vec![RowState::default(); x.nrows()]);
-    for (lane, problem) in batch.enumerate() {
-        for term in problems.terms(problem) {
-            (states[term.row].targets[lane], states[term.row].costs[lane]) = (term.target as f32, term.cost as f32);
+    match batch.len() {
+        1 => solve_in::<1>(solver, layout, problems, batch, schedule),
+        2..=4 => solve_in::<4>(solver, layout, problems, batch, schedule),
+        5..=8 => solve_in::<8>(solver, layout, problems, batch, schedule),
+        _ => solve_in::<16>(solver, layout, problems, batch, schedule),
+    }
+}
+
+fn solve_in<const N: usize>(
+    solver: &Solver,
+    layout: &Layout<'_>,
+    problems: &dyn Problems,
+    batch: Range<usize>,
+    mut schedule: Schedule<'_>,
+) -> Result<Solution> {
+    let mut terms = vec![Terms { targets: [0.0; N], costs: [0.0; N] }; layout.rows.len()];
+    for (terms, &row) in terms.iter_mut().zip(&layout.rows) {
+        for (lane, problem) in batch.clone().enumerate() {
+            if let Some(term) = problems.term(problem, row) {
+                terms.targets[lane] = term.target as f32;
+                terms.costs[lane] = term.cost as f32;
+            }
         }
     }
-    let rows: Vec<usize> = (0..x.nrows()).filter(|&row| states[row].costs != [0.0; LANES]).collect();
-    rows.iter().for_each(|&row| states[row].norm = (f64::from(solver.bias) + squared_length(x, row)) as f32);
+    let mut slots = Slots::<N>::new(layout.slot_count() + terms.len());
+    let (weights, duals) = slots.as_mut_slice().split_at_mut(layout.slot_count());
+    let mut descent = Descent { solver, layout, terms, weights, duals, biases: [0.0; N], objectives: [0.0; N] };
+    let converged = descent.run(&mut schedule)?;
 
-    // One spare column lets the weights start on a boundary, so that no column straddles two cache lines.
-    let mut weights = vec![0.0_f32; (x.ncols() + 1) * LANES];
-    let start = weights.as_ptr().align_offset(size_of::<Lanes>()).min(LANES);
-    let mut descent = Descent {
-        solver,
-        x,
-        states,
-        weights: weights[start..].as_chunks_mut().0,
-        biases: [0.0; LANES],
-        objectives: [0.0; LANES],
-        narrowed: Vec::new(),
+    let biases = descent.biases[..batch.len()].iter().map(|&bias| bias.into()).collect();
+    // The weights of private columns are in the duals.
+    let (kept, sources) = match &layout.cells {
+        Cells::Packed(packed) => (packed.slot_count + layout.rows.len(), Some(Arc::clone(&packed.sources))),
+        _ => (layout.slot_count(), None),
     };
-    let level = solver.instruction_set.level();
-    let converged =
-        schedule.run(&rows, &mut |active, mode| dispatch!(level, simd => descent.pass(simd, active, mode)))?;
-
-    let biases = descent.biases[..count].iter().map(|&bias| bias.into()).collect();
-    for column in 0..x.ncols() {
-        weights.copy_within(start + column * LANES..start + column * LANES + count, column * count);
-    }
-    weights.truncate(x.ncols() * count);
-    weights.shrink_to_fit();
-    Ok(Solution { weights, biases, converged: vec![converged; count] })
+    let weights = slots.into_lanes(kept, batch.len());
+    Ok(Solution { weights, sources, biases, converged: vec![converged; batch.len()] })
 }
 
-struct Descent<'a, 'x> {
+struct Descent<'a, 'x, const N: usize> {
     solver: &'a Solver,
-    x: Matrix<'x>,
-    states: Vec<RowState>,
-    weights: &'a mut [Lanes],
-    biases: Lanes,
+    layout: &'a Layout<'x>,
+    /// By position, as are the duals.
+    terms: Vec<Terms<N>>,
+    weights: &'a mut [[f32; N]],
+    duals: &'a mut [[f32; N]],
+    biases: [f32; N],
     /// The dual objective of each lane.
-    objectives: [f64; LANES],
-    /// The dense row being visited, in single precision.
-    narrowed: Vec<f32>,
+    objectives: [f64; N],
 }
 
-/// What a pass keeps in registers: its mode, the biases, and its sums.
-struct Running<S: Simd> {
-    mode: Mode,
-    biases: f32x8<S>,
-    gain: f32x8<S>,
-    gap: f32x8<S>,
-    largest_move: f32x8<S>,
+/// Where a pass gets a row's dot products with the weights.
+#[derive(Clone, Copy)]
+enum Through<'a> {
+    /// From the weights, which it keeps up to date.
+    Weights,
+    /// From these dot products of the rows, and the duals.
+    Products(&'a [f32]),
 }
 
-impl Descent<'_, '_> {
+impl<const N: usize> Descent<'_, '_, N> {
+    /// Says whether every lane came within the tolerance.
+    fn run(&mut self, schedule: &mut Schedule<'_>) -> Result<bool> {
+        let count = self.terms.len();
+        let storage = self.layout.storage();
+        if let Some(products) = &self.layout.products {
+            schedule.run(count, storage, &mut |active, mode| self.pass(Through::Products(products), active, mode))?;
+            self.weigh();
+            // Rounded dot products prove nothing of the weights.
+            if self.pass(Through::Weights, &mut Vec::from_iter(0..count), Mode::Measure).gap <= 1.0 {
+                return Ok(true);
+            }
+        }
+        schedule.run(count, storage, &mut |active, mode| self.pass(Through::Weights, active, mode))
+    }
+
+    /// Makes the weights, which are still 0, those of the duals.
+    fn weigh(&mut self) {
+        dispatch!(self.solver.instruction_set.level(), simd => {
+            for (position, duals) in self.duals.iter().enumerate().filter(|(_, duals)| **duals != [0.0; N]) {
+                let row = self.layout.sparse_row(position);
+                if const { N <= 4 } {
+                    f32x4::read(simd, duals).add_sparse(row, self.weights);
+                } else if const { N == 8 } {
+                    f32x8::read(simd, duals).add_sparse(row, self.weights);
+                } else {
+                    f32x16::read(simd, duals).add_sparse(row, self.weights);
+                }
+            }
+        });
+    }
+
+    fn pass(&mut self, through: Through<'_>, active: &mut Vec<usize>, mode: Mode) -> Pass {
+        let level = self.solver.instruction_set.level();
+        if const { N <= 4 } {
+            dispatch!(level, simd => self.pass_in::<_, f32x4<_>>(simd, through, active, mode))
+        } else if const { N == 8 } {
+            dispatch!(level, simd => self.pass_in::<_, f32x8<_>>(simd, through, active, mode))
+        } else {
+            dispatch!(level, simd => self.pass_in::<_, f32x16<_>>(simd, through, active, mode))
+        }
+    }
+
     #[inline(always)]
-    fn pass<S: Simd>(&mut self, simd: S, active: &mut Vec<usize>, mode: Mode) -> Pass {
-        let (zero, biases) = (f32x8::splat(simd, 0.0), f32x8::load_array(simd, self.biases));
-        let (mut running, mut kept) = (Running { mode, biases, gain: zero, gap: zero, largest_move: zero }, 0);
-        for position in 0..active.len() {
-            let clearance = match self.x {
-                Matrix::Sparse(rows) => self.visit_sparse(simd, rows, &active[position..], &mut running),
-                Matrix::Dense(cells) => self.visit_dense(simd, cells, &active[position..], &mut running),
+    fn pass_in<S: Simd, V: Vector<S>>(
+        &mut self,
+        simd: S,
+        through: Through<'_>,
+        active: &mut Vec<usize>,
+        mode: Mode,
+    ) -> Pass {
+        let mut running = Running::new(self.solver, mode, V::read(simd, &self.biases));
+        let weights = &mut *self.weights;
+        let duals = &mut *self.duals;
+        let terms = &self.terms[..];
+        let layout = self.layout;
+        let norms = &layout.norms[..];
+        let reach = mode.reach() as f32;
+        let mut narrowed = Vec::new();
+        let mut kept = 0;
+        let is_cold = size_of_val(weights) > CACHED_BYTES;
+        for turn in 0..active.len() {
+            let at = active[turn];
+            let norm = norms[at];
+            let private_dots = V::read(simd, &duals[at]) * norm.private;
+            let row = layout.sparse_row(at);
+            let dots = match (through, &layout.cells) {
+                (Through::Products(products), _) => {
+                    V::dense_dot(simd, &products[at * duals.len()..][..duals.len()], duals)
+                }
+                (Through::Weights, Cells::Sparse(_) | Cells::Packed(_)) => {
+                    // First a row's entries are fetched, and once they have come, the weights that they point to.
+                    if let Some(&ahead) = active.get(turn + 6) {
+                        prefetch(simd, &duals[ahead]);
+                        prefetch(simd, &terms[ahead]);
+                        prefetch(simd, &norms[ahead]);
+                        let row = layout.sparse_row(ahead);
+                        for offset in [0, 16, 32] {
+                            prefetch(simd, row.columns.as_ptr().wrapping_add(offset));
+                            prefetch(simd, row.values.as_ptr().wrapping_add(offset));
+                        }
+                    }
+                    if is_cold && let Some(&ahead) = active.get(turn + 2) {
+                        for &slot in layout.sparse_row(ahead).columns {
+                            prefetch(simd, weights.as_ptr().wrapping_add(slot as usize));
+                        }
+                    }
+                    V::sparse_dot(simd, row, weights)
+                }
+                (Through::Weights, Cells::Dense(cells)) => {
+                    if let Some(&ahead) = active.get(turn + 2) {
+                        prefetch(simd, &duals[ahead]);
+                        prefetch(simd, &terms[ahead]);
+                        for line in dense_row(*cells, layout.rows[ahead]).chunks(8).take(16) {
+                            prefetch(simd, line.as_ptr());
+                        }
+                    }
+                    narrowed.resize(cells.ncols(), 0.0);
+                    for (narrow, &value) in narrowed.iter_mut().zip(dense_row(*cells, layout.rows[at])) {
+                        *narrow = value as f32;
+                    }
+                    V::dense_dot(simd, &narrowed, weights)
+                }
             };
-            active[kept] = active[position];
-            kept += usize::from(clearance.simd_le(mode.reach() as f32).any_true());
+            let (change, clearance) = running.step(&mut duals[at], &terms[at], norm.whole, dots + private_dots);
+            if matches!(through, Through::Weights) && change.simd_ne(0.0).any_true() {
+                // One of the two forms of the row is empty.
+                change.add_sparse(row, weights);
+                for (weights, &value) in weights.iter_mut().zip(&narrowed) {
+                    change.add_to(weights, value);
+                }
+            }
+            active[kept] = at;
+            kept += usize::from(clearance.simd_le(reach).any_true());
         }
         active.truncate(kept);
-        self.biases = running.biases.to_array();
-        let (gain, gap) = (running.gain.to_array(), running.gap.to_array());
-        self.objectives.iter_mut().zip(gain).for_each(|(objective, gain)| *objective += f64::from(gain));
-        let within_tolerance = |lane: usize| f64::from(gap[lane]) <= self.solver.tolerance * self.objectives[lane];
-        Pass {
-            within_tolerance: (0..LANES).all(within_tolerance),
-            largest_move: running.largest_move.reduce_max().into(),
+        running.biases.write(&mut self.biases);
+        let mut found = Pass { gap: 0.0, largest_move: running.largest_move.reduce_max().into() };
+        for (lane, objective) in self.objectives.iter_mut().enumerate() {
+            *objective += f64::from(running.gain[lane]);
+            found.gap = found.gap.max(Pass::gap_of(running.gap[lane].into(), self.solver.tolerance * *objective));
         }
+        found
     }
-
-    /// Takes the step of the first row in `queue`, and returns its clearances.
-    #[inline(always)]
-    fn visit_sparse<S: Simd>(
-        &mut self,
-        simd: S,
-        rows: &SparseRows,
-        queue: &[usize],
-        running: &mut Running<S>,
-    ) -> f32x8<S> {
-        // First a row's entries are fetched, and once they have come, the weights that they point to.
-        if let Some(&ahead) = queue.get(8) {
-            self.prefetch_state(simd, ahead);
-            let SparseRow { columns, values } = rows.row(ahead);
-            for offset in [0, 16, 32] {
-                prefetch(simd, columns.as_ptr().wrapping_add(offset));
-                prefetch(simd, values.as_ptr().wrapping_add(offset));
-            }
-        }
-        if let Some(&ahead) = queue.get(3) {
-            for &column in rows.row(ahead).columns {
-                prefetch(simd, self.weights.as_ptr().wrapping_add(column as usize));
-            }
-        }
-        let row = rows.row(queue[0]);
-        let (change, clearance) =
-            step(self.solver, &mut self.states[queue[0]], sparse_dot(simd, row, self.weights), running);
-        if change.simd_ne(0.0).any_true() {
-            let weights = &mut *self.weights;
-            for (column, value) in row.entries() {
-                add(&mut weights[column as usize], change, value);
-            }
-        }
-        clearance
-    }
-
-    #[inline(always)]
-    fn visit_dense<S: Simd>(
-        &mut self,
-        simd: S,
-        cells: ArrayView2<'_, f64>,
-        queue: &[usize],
-        running: &mut Running<S>,
-    ) -> f32x8<S> {
-        if let Some(&ahead) = queue.get(2) {
-            self.prefetch_state(simd, ahead);
-            for line in dense_row(cells, ahead).chunks(8).take(16) {
-                prefetch(simd, line.as_ptr());
-            }
-        }
-        let row = &mut self.narrowed;
-        row.resize(cells.ncols(), 0.0);
-        for (narrow, &value) in row.iter_mut().zip(dense_row(cells, queue[0])) {
-            *narrow = value as f32;
-        }
-        let (change, clearance) =
-            step(self.solver, &mut self.states[queue[0]], dense_dot(simd, row, self.weights), running);
-        if change.simd_ne(0.0).any_true() {
-            for (weights, &value) in self.weights.iter_mut().zip(&*row) {
-                add(weights, change, value);
-            }
-        }
-        clearance
-    }
-
-    #[inline(always)]
-    fn prefetch_state<S: Simd>(&self, simd: S, row: usize) {
-        prefetch(simd, &self.states[row].duals);
-        prefetch(simd, &self.states[row].norm);
-    }
-}
-
-/// Optimises a row's dual variables given its dot products with the weights. Returns their changes and clearances.
-#[inline(always)]
-fn step<S: Simd>(
-    solver: &Solver,
-    state: &mut RowState,
-    dots: f32x8<S>,
-    running: &mut Running<S>,
-) -> (f32x8<S>, f32x8<S>) {
-    let simd = dots.token();
-    let (zero, infinity) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, f32::INFINITY));
-    let (dual, target) = (f32x8::load_array(simd, state.duals), f32x8::load_array(simd, state.targets));
-    let (cost, norm, epsilon) = (f32x8::load_array(simd, state.costs), state.norm, solver.objective.epsilon() as f32);
-    let (busy, residual) = (cost.simd_gt(zero), target - running.biases - dots);
-    let pull = dual.mul_add(norm, residual);
-    let (side, excess) = match solver.objective.task {
-        Task::Classification => (target, target * residual),
-        Task::Regression { .. } => (f32x8::splat(simd, 1.0).copysign(pull), residual.abs() - epsilon),
-    };
-    let slack = excess.max(zero);
-    let (ridge, bound, loss) = match solver.objective.loss {
-        Loss::SquaredHinge => (busy.select(0.5 / cost, zero), busy.select(infinity, zero), slack * slack),
-        Loss::Hinge => (zero, cost, slack),
-    };
-    let old_penalty = dual.abs() * (0.5 * ridge).mul_add(dual.abs(), epsilon);
-    running.gap += cost * loss + old_penalty - dual * residual;
-    if running.mode == Mode::Measure {
-        return (zero, zero);
-    }
-
-    let size = ((side * pull - epsilon).max(zero) * (1.0 / (ridge + norm).max(f32::MIN_POSITIVE))).min(bound);
-    let change = side * size - dual;
-    (side * size).store_array(&mut state.duals);
-    running.biases = change.mul_add(f32::from(solver.bias), running.biases);
-    let new_penalty = size * (0.5 * ridge).mul_add(size, epsilon);
-    running.gain += change * (residual - change * (0.5 * norm)) + old_penalty - new_penalty;
-    running.largest_move = running.largest_move.max(change.abs() * norm);
-    let clearance = size.simd_eq(zero).select(-excess, size.simd_eq(bound).select(excess, zero));
-    (change, busy.select(change.simd_eq(zero).select(clearance, zero), infinity))
-}
-
-#[inline(always)]
-fn add<S: Simd>(weights: &mut Lanes, change: f32x8<S>, value: f32) {
-    change.mul_add(value, f32x8::load_array_ref(change.token(), weights)).store_array(weights);
-}
-
-#[inline(always)]
-fn sparse_dot<S: Simd>(simd: S, row: SparseRow<'_>, weights: &[Lanes]) -> f32x8<S> {
-    let mut sum = f32x8::splat(simd, 0.0);
-    for (column, value) in row.entries() {
-        sum += f32x8::load_array_ref(simd, &weights[column as usize]) * value;
-    }
-    sum
-}
-
-#[inline(always)]
-fn dense_dot<S: Simd>(simd: S, row: &[f32], weights: &[Lanes]) -> f32x8<S> {
-    // Four sums, so that no addition waits for the one before it.
-    let mut sums = [f32x8::splat(simd, 0.0); 4];
-    let (chunks, rest) = row.as_chunks::<4>();
-    for (values, weights) in chunks.iter().zip(weights.as_chunks::<4>().0) {
-        for part in 0..4 {
-            sums[part] = f32x8::load_array_ref(simd, &weights[part]).mul_add(values[part], sums[part]);
-        }
-    }
-    for (&value, weights) in rest.iter().zip(&weights[4 * chunks.len()..]) {
-        sums[0] = f32x8::load_array_ref(simd, weights).mul_add(value, sums[0]);
-    }
-    (sums[0] + sums[1]) + (sums[2] + sums[3])
 }

@@ -3,9 +3,12 @@
 mod classifier;
 mod descent;
 mod hyperplanes;
+mod lane_step;
 mod lanes;
+mod layout;
 mod multi_label;
 mod objective;
+mod packed;
 mod prefetch;
 mod primal;
 mod regression;
@@ -16,6 +19,7 @@ mod solver;
 mod space;
 #[cfg(test)]
 mod tests;
+mod vectors;
 
 pub use classifier::{LinearSvm, LinearSvmModel};
 pub use hyperplanes::Hyperplanes;

@@ -32,6 +32,36 @@ impl MultiLabelSvm {
     pub fn new(svm: LinearSvm) -> Self {
         Self { svm }
     }
+
+    /// The decision values, rows by labels, that the model of [`fit_with`](Fit::fit_with) would give `rows` of `x`.
+    ///
+    /// It never holds all the weights, which with hundreds of labels take longer to write than to find. That suits
+    /// cross-validation: give the rows to be scored a weight of 0.
+    ///
+    /// ```
+    /// use affect_svm::{Context, MultiLabelSvm, ndarray::array};
+    ///
+    /// let x = array![[-1.0], [1.0], [2.0]];
+    /// let context = Context::new().with_weights(&[1.0, 1.0, 0.0]);
+    /// let held_out = MultiLabelSvm::default().fit_and_score(&x, &[[false], [true], [true]], &[2], &context)?;
+    /// assert!((held_out[[0, 0]] - 1.6).abs() < 1e-3);
+    /// # Ok::<(), affect_svm::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If fitting fails, or one of `rows` is not in `x`.
+    pub fn fit_and_score<R: AsRef<[bool]> + Sync>(
+        &self,
+        x: &(impl Rows + ?Sized),
+        flags: &[R],
+        rows: &[usize],
+        context: &Context<'_>,
+    ) -> Result<Array2<f64>> {
+        let x = x.as_matrix().check_for_fit()?;
+        let problems = LabelProblems::new(flags, row_costs(self.svm.c, x.nrows(), context)?, &self.svm.class_weights)?;
+        route::score(&self.svm.solver, x, &problems, rows, context)
+    }
 }
 
 impl<X: Rows + ?Sized, R: AsRef<[bool]> + Sync> Fit<X, [R]> for MultiLabelSvm {
@@ -73,12 +103,13 @@ impl<R: AsRef<[bool]> + Sync> Problems for LabelProblems<'_, R> {
         self.side_weights.len()
     }
 
-    fn terms(&self, label: usize) -> Vec<Term> {
-        let term = |(row, (flags, cost)): (usize, (&R, &f64))| {
-            let side = usize::from(flags.as_ref()[label]);
-            Term::new(row, [-1.0, 1.0][side], cost * self.side_weights[label][side])
-        };
-        self.flags.iter().zip(&self.row_costs).enumerate().filter_map(term).collect()
+    fn row_count(&self) -> usize {
+        self.row_costs.len()
+    }
+
+    fn term(&self, label: usize, row: usize) -> Option<Term> {
+        let side = usize::from(self.flags[row].as_ref()[label]);
+        Term::new(row, [-1.0, 1.0][side], self.row_costs[row] * self.side_weights[label][side])
     }
 }
 

@@ -132,11 +132,12 @@ impl<R: AsRef<[f64]> + Sync> Problems for TargetProblems<'_, R> {
         self.centres.len()
     }
 
-    fn terms(&self, problem: usize) -> Vec<Term> {
-        let term = |(row, (targets, &cost)): (usize, (&R, &f64))| {
-            Term::new(row, targets.as_ref()[problem] - self.centres[problem], cost)
-        };
-        self.targets.iter().zip(&self.row_costs).enumerate().filter_map(term).collect()
+    fn row_count(&self) -> usize {
+        self.row_costs.len()
+    }
+
+    fn term(&self, problem: usize, row: usize) -> Option<Term> {
+        Term::new(row, self.targets[row].as_ref()[problem] - self.centres[problem], self.row_costs[row])
     }
 }
 

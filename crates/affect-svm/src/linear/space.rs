@@ -81,7 +81,7 @@ impl Space for RowSpace<'_, '_> {
     fn into_solution(mut self, _: &[f64], converged: bool) -> Solution {
         let biases = self.weights.split_off(self.x.ncols());
         let weights = self.weights.iter().map(|&weight| weight as f32).collect();
-        Solution { weights, biases, converged: vec![converged] }
+        Solution { weights, sources: None, biases, converged: vec![converged] }
     }
 }
 

@@ -16,8 +16,12 @@ impl Problems for Vec<Vec<Term>> {
         self.len()
     }
 
-    fn terms(&self, problem: usize) -> Vec<Term> {
-        self[problem].clone()
+    fn row_count(&self) -> usize {
+        self.iter().flatten().map(|term| term.row + 1).max().unwrap_or(0)
+    }
+
+    fn term(&self, problem: usize, row: usize) -> Option<Term> {
+        self[problem].iter().find(|term| term.row == row).copied()
     }
 }
 
@@ -31,7 +35,7 @@ fn case(seed: u64) -> (Solver, Array2<f64>, Vec<Vec<Term>>) {
     let shape = (rng.usize(1..60), rng.usize(1..40));
     let x =
         Array2::from_shape_simple_fn(shape, || if rng.u8(..4) == 0 { f64::from(rng.i8(-2..=2)) / 2.0 } else { 0.0 });
-    let count = rng.usize(1..20);
+    let count = rng.usize(1..36);
     let mut term = |row| {
         let target = if task == Task::Classification { [-1.0, 1.0][rng.usize(..2)] } else { 4.0 * rng.f64() - 2.0 };
         Term::new(row, target, rng.f64() - 0.2)
@@ -69,18 +73,18 @@ fn every_route_reaches_the_objective_of_plain_descent() {
             assert!(planes.converged(), "seed {seed}");
             objectives(&solver, &x, &problems, &planes)
         };
-        let plain = reached(solve_by(&solver, Route::Plain, x.as_matrix(), &problems, &counter).unwrap());
+        let solve = |solver: &Solver, route, x: Matrix<'_>| {
+            Hyperplanes::join(solve_by(solver, route, x, &problems, &counter, |kept| kept).unwrap(), x.ncols()).unwrap()
+        };
+        let plain = reached(solve(&solver, Route::Plain, x.as_matrix()));
         let check = |planes: Hyperplanes, route: &str| {
             let close = reached(planes).iter().zip(&plain).all(|(fast, plain)| (fast - plain).abs() <= 1e-4 * plain);
             assert!(close, "seed {seed}, {route}");
         };
         let solver = Solver { instruction_set: InstructionSet::ALL[seed as usize % 3], ..solver };
-        for route in [Route::Plain, Route::Gram, Route::Lanes] {
-            check(solve_by(&solver, route, x.as_matrix(), &problems, &counter).unwrap(), &format!("{route:?}"));
-            check(
-                solve_by(&solver, route, Matrix::Sparse(&sparse), &problems, &counter).unwrap(),
-                &format!("{route:?}"),
-            );
+        for route in [Route::Plain, Route::Gram, Route::Lanes, Route::PackedLanes, Route::GramLanes] {
+            check(solve(&solver, route, x.as_matrix()), &format!("{route:?}"));
+            check(solve(&solver, route, Matrix::Sparse(&sparse)), &format!("{route:?}, sparse"));
         }
         if solver.objective.loss == Loss::SquaredHinge {
             let solutions =

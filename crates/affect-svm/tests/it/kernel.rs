@@ -1,6 +1,6 @@
-use affect_svm::ndarray::{Array2, array};
+use affect_svm::ndarray::{Array2, Axis, array, concatenate, s};
 use affect_svm::prelude::*;
-use affect_svm::{ClassWeights, Context, Kernel, KernelSvm, Multiclass};
+use affect_svm::{ClassWeights, Context, InstructionSet, Kernel, KernelSvm, Multiclass};
 
 use crate::data::{assert_near, noisy, overlapping, probe, sparse};
 
@@ -57,7 +57,23 @@ fn the_size_of_the_cache_changes_no_bit() {
     {
         let (x, labels) = noisy(500, width, 3, density, 3);
         let fit = |bytes| KernelSvm::new().multiclass(multiclass).cache_bytes(bytes).fit(&sparse(&x), &labels).unwrap();
-        assert!(fit(0) == fit(1 << 30) && fit(100_000) == fit(1 << 30));
+        assert!(fit(0) == fit(1 << 30) && fit(100_000) == fit(1 << 30) && fit(400_000) == fit(1 << 30));
+    }
+}
+
+/// Columns of zeros change no distance, but wide rows take theirs from dot products where that loses nothing.
+#[test]
+fn wide_rows_score_as_their_narrow_twins() {
+    let (mut narrow, labels) = noisy(300, 8, 3, 1.0, 8);
+    for offset in [0.0, 300.0] {
+        narrow.slice_mut(s![..150, 0]).mapv_inplace(|value| value + offset);
+        let wide = concatenate![Axis(1), narrow.view(), Array2::zeros((300, 100))];
+        let svm = KernelSvm::new().gamma(0.05).tolerance(1e-5);
+        let expected = svm.fit(&narrow, &labels).unwrap().scores(&narrow).unwrap();
+        for instruction_set in InstructionSet::ALL {
+            let model = svm.clone().instruction_set(instruction_set).fit(&wide, &labels).unwrap();
+            assert_near(&model.scores(&wide).unwrap(), &expected, 2e-4);
+        }
     }
 }
 

@@ -120,6 +120,60 @@ fn two_hundred_thousand_sparse_rows_train() {
     assert_eq!(LinearSvm::new().fit(&x, &labels).unwrap().predict(&x).unwrap(), labels);
 }
 
+/// Rows like texts, sorted by class, in which most columns have one entry.
+fn texts(rows: u32, entries: u32, classes: u32) -> (SparseRows, Vec<u32>) {
+    const TERMS: u32 = 60_000;
+    let mut x = SparseRows::new((TERMS + classes) as usize).unwrap();
+    let mut rng = fastrand::Rng::with_seed(2);
+    let labels = Vec::from_iter((0..rows).map(|row| row * classes / rows));
+    for label in &labels {
+        let term = |position: u32| {
+            let rank = f64::from(TERMS).powf(rng.f64()) as u32;
+            (if position.is_multiple_of(5) { rank / classes * classes + label } else { rank }, 0.05 + 0.3 * rng.f32())
+        };
+        x.push((0..entries).map(term)).unwrap();
+    }
+    (x, labels)
+}
+
+/// At a fine tolerance, a lone problem is solved by plain descent in double precision.
+#[test]
+fn many_short_sparse_rows_reach_the_objective_of_plain_descent() {
+    let (x, labels) = texts(5_000, 14, 3);
+    let flags = Vec::from_iter(labels.iter().map(|&label| [label == 0, label == 1, label == 2]));
+    let first = Vec::from_iter(labels.iter().map(|&label| label == 0));
+    for (loss, power) in [(Loss::SquaredHinge, 2), (Loss::Hinge, 1)] {
+        let objective = |planes: &affect_svm::Hyperplanes| {
+            assert!(planes.converged());
+            let values = planes.decision_values(&x).unwrap();
+            let slack = |(value, &side): (&f64, &bool)| (1.0 - if side { *value } else { -value }).max(0.0).powi(power);
+            let norm = planes.weights().row(0).mapv(f64::from).pow2().sum() + planes.biases()[0].powi(2);
+            0.5 * norm + values.column(0).iter().zip(&first).map(slack).sum::<f64>()
+        };
+        let optimum = objective(exact().tolerance(1e-6).loss(loss).fit(&x, &first).unwrap().hyperplanes());
+        let svm = LinearSvm::new().loss(loss);
+        let alone = objective(svm.fit(&x, &first).unwrap().hyperplanes());
+        let in_lanes = objective(MultiLabelSvm::new(svm).fit(&x, &flags).unwrap().hyperplanes());
+        assert_near(&[alone / optimum, in_lanes / optimum], &[1.0, 1.0], 1e-3);
+    }
+}
+
+#[test]
+fn fitting_and_scoring_at_once_gives_the_models_values() {
+    // These are solved on dot products, on packed rows, and on the rows as they are.
+    for (rows, entries, classes) in [(120, 100, 40), (300, 10, 5), (2_000, 150, 2)] {
+        let (x, labels) = texts(rows, entries, classes);
+        let flags = Vec::from_iter(labels.iter().map(|&label| Vec::from_iter((0..classes).map(|at| at == label))));
+        let held_out = Vec::from_iter((0..x.nrows()).step_by(7));
+        let weights = Vec::from_iter((0..rows).map(|row| f64::from(!row.is_multiple_of(7))));
+        let context = Context::new().with_weights(&weights);
+        let svm = MultiLabelSvm::default();
+        let expected = svm.fit_with(&x, &flags, &context).unwrap().decision_values(&x.select_rows(&held_out)).unwrap();
+        assert_near(&svm.fit_and_score(&x, &flags, &held_out, &context).unwrap(), &expected, 1e-5);
+        assert!(svm.fit_and_score(&x, &flags, &[x.nrows()], &context).is_err());
+    }
+}
+
 #[test]
 fn a_model_of_given_weights_gives_their_scores() {
     use affect_svm::ndarray::{array, s};

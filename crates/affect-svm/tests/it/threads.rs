@@ -20,6 +20,8 @@ fn eight_fits_on_eight_threads_each_equal_the_serial_fit() {
     assert_same_at_any_thread_count(|| LinearSvm::new().seed(7).fit(&sparse(&x), &labels).unwrap());
     assert_same_at_any_thread_count(|| LinearSvm::new().multiclass(Multiclass::OneVsOne).fit(&x, &labels).unwrap());
     assert_same_at_any_thread_count(|| KernelSvm::new().cache_bytes(50_000).fit(&x, &labels).unwrap());
+    let (wide, wide_labels) = noisy(200, 100, 3, 1.0, 2);
+    assert_same_at_any_thread_count(|| KernelSvm::new().fit(&wide, &wide_labels).unwrap());
     assert_same_at_any_thread_count(|| Calibrated::new(LinearSvm::new().c(0.01)).fit(&x, &labels).unwrap());
 }
 
