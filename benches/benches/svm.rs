@@ -30,6 +30,10 @@ fn main() {
         let id = |work: &str| BenchmarkId::new(work, format!("{instruction_set:?}"));
         let linear = LinearSvm::new().c(1.6).bias(false).instruction_set(instruction_set);
         group.bench_function(id("linear"), |bencher| bencher.iter(|| linear.fit(&texts, &emotions).expect("fits")));
+        let joy = Vec::from_iter(emotions.iter().map(|&emotion| emotion == 0));
+        group.bench_function(id("linear, two classes"), |bencher| {
+            bencher.iter(|| linear.fit(&texts, &joy).expect("fits"))
+        });
         let rbf = KernelSvm::new().instruction_set(instruction_set);
         group.bench_function(id("rbf"), |bencher| {
             bencher.iter(|| rbf.fit(&points, &clusters).and_then(|model| model.scores(&points)).expect("fits"));

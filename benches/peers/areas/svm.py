@@ -1,10 +1,13 @@
 """The linear SVM beside LIBLINEAR, and the RBF SVM beside scikit-learn.
 
 Linear: scikit-learn's TF-IDF of word 1-2-grams, on the GoEmotions training texts that have one Ekman class or are
-neutral. Only training is timed, at each side's default tolerance, and each class's objective must agree to 0.1%.
+neutral. There are seven classes, or one of them against the rest. Only training is timed, at each side's default
+tolerance, and each class's objective must agree to 0.1%.
 
-RBF: 15 Ward clusters of a Gaussian mixture, each against the rest, as in the speech paper. Fitting and scoring the same
-points are timed, and every score must agree to 0.01.
+RBF: each class against the rest. The narrow points are 15 Ward clusters of a Gaussian mixture, as in the speech paper.
+The wide ones stand for sentence embeddings: a latent semantic analysis of tweets in four emotions, where most rows
+become support vectors, and six clouds far apart, where few do. Fitting and scoring the same points are timed, and every
+score must agree to 0.01.
 """
 
 import json
@@ -17,8 +20,10 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, ward
 from scipy.sparse import csr_matrix
 from sklearn.datasets import dump_svmlight_file
+from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import normalize, scale
 from sklearn.svm import SVC
 
 from peers.bench import Bench, best_time, check
@@ -29,6 +34,13 @@ Labels = NDArray[np.int64]
 
 C = 1.6
 ROWS = 4_325
+WIDE_ROWS = 3_000
+WIDTH = 384
+
+# Among the classes of `goemotions`.
+FEAR = 2
+JOY = 3
+NEUTRAL = 6
 
 
 def goemotions(bench: Bench) -> tuple[list[str], Labels]:
@@ -57,20 +69,21 @@ def objectives(weights: Floats, rows: csr_matrix, labels: Labels) -> Floats:
     return np.asarray((weights**2).sum(axis=1) / 2 + C * (slack**2).sum(axis=0))
 
 
-def linear(bench: Bench) -> Speed:
+def linear(bench: Bench, texts: list[str], labels: Labels, classes: str, must: float, aim: float) -> Speed:
     data, out = bench.scratch / "texts.svm", bench.scratch / "weights.npy"
-    texts, labels = goemotions(bench)
     rows = write_tf_idf(texts, labels, data)
     problem, settings = liblinearutil.problem(labels, rows), liblinearutil.parameter(f"-s 1 -c {C} -q")
     peer_seconds, model = best_time(lambda: liblinearutil.train(problem, settings))
-    weights = np.ctypeslib.as_array(model.w, (rows.shape[1], model.nr_class)).T[np.argsort(model.get_labels())]
+    # Two classes share one hyperplane, whose positive side is LIBLINEAR's first class.
+    planes = np.ctypeslib.as_array(model.w, (rows.shape[1], model.nr_class if model.nr_class > 2 else 1)).T
+    weights = (planes if model.nr_class > 2 else np.vstack([planes, -planes]))[np.argsort(model.get_labels())]
     theirs, seconds = objectives(weights, rows, labels), []
     for portable in (False, True):
         seconds.append(bench.kernel("linear", data, out, portable=portable, repeats=5).seconds)
         ours = objectives(np.load(out), rows, labels)
         check(np.allclose(ours, theirs, rtol=1e-3, atol=0), f"our objectives are {ours}, LIBLINEAR's {theirs}")
-    work = f"Linear SVM, GoEmotions' TF-IDF, {rows.shape[0]:,} × {rows.shape[1]:,}, 7 classes"
-    return Speed(work, "LIBLINEAR `-s 1 -c 1.6`", peer_seconds, seconds[0], seconds[1], must=8, aim=20)
+    work = f"Linear SVM, GoEmotions' TF-IDF, {rows.shape[0]:,} × {rows.shape[1]:,}, {classes}"
+    return Speed(work, "LIBLINEAR `-s 1 -c 1.6`", peer_seconds, seconds[0], seconds[1], must=must, aim=aim)
 
 
 def clusters(points: Floats) -> Labels:
@@ -85,27 +98,48 @@ def rbf_arguments(bench: Bench, points: Floats, labels: Labels) -> tuple[str, Pa
     return "rbf", bench.scratch / "points.npy", bench.scratch / "labels.npy", bench.scratch / "scores.npy"
 
 
-def rbf(bench: Bench) -> Speed:
-    points = mixture(ROWS, 20)[0]
-    labels = clusters(points)
+def embedded_tweets(bench: Bench) -> tuple[Floats, Labels]:
+    folder = bench.data("data/tweeteval-emotion")
+    texts = (folder / "train_text.txt").read_text(encoding="utf-8").split("\n")[:WIDE_ROWS]
+    points = TruncatedSVD(WIDTH, n_iter=1, random_state=0).fit_transform(TfidfVectorizer().fit_transform(texts))
+    labels = np.loadtxt(folder / "train_labels.txt", dtype=np.int64)[:WIDE_ROWS]
+    return np.ascontiguousarray(scale(normalize(points))), labels
+
+
+def clouds() -> tuple[Floats, Labels]:
+    rng = np.random.default_rng(0)
+    labels = rng.integers(6, size=WIDE_ROWS, dtype=np.int64)
+    return scale(rng.normal(size=(6, WIDTH))[labels] + rng.normal(size=(WIDE_ROWS, WIDTH))), labels
+
+
+def rbf(bench: Bench, points: Floats, labels: Labels, kind: str, must: float, aim: float) -> Speed:
+    rows, width = points.shape
 
     def peer() -> Floats:
-        models = (SVC(gamma=1 / 20).fit(points, labels == cluster) for cluster in np.unique(labels))
+        models = (SVC(gamma=1 / width).fit(points, labels == cluster) for cluster in np.unique(labels))
         return np.column_stack([model.decision_function(points) for model in models])
 
-    (peer_seconds, theirs), seconds = best_time(peer), []
+    (peer_seconds, theirs), seconds = best_time(peer, repeats=1 if width == WIDTH else 3), []
     arguments = rbf_arguments(bench, points, labels)
     for portable in (False, True):
         seconds.append(bench.kernel(*arguments, portable=portable, repeats=5).seconds)
         difference = np.abs(np.load(arguments[-1]) - theirs).max()
         check(difference <= 0.01, f"a score differs from scikit-learn's by {difference}")
-    work = f"RBF SVM, 15 problems on {ROWS:,} × 20, fit and score"
-    return Speed(work, "scikit-learn's SVC", peer_seconds, seconds[0], seconds[1], must=10, aim=25)
+    work = f"RBF SVM, {len(np.unique(labels))} problems on {rows:,} × {width}{kind}, fit and score"
+    return Speed(work, "scikit-learn's SVC", peer_seconds, seconds[0], seconds[1], must=must, aim=aim)
 
 
 def compare(bench: Bench) -> Iterator[Row]:
-    yield linear(bench)
-    yield rbf(bench)
+    texts, labels = goemotions(bench)
+    yield linear(bench, texts, labels, "7 classes", must=8, aim=25)
+    for count, positive, name in ((len(texts), JOY, "joy"), (len(texts), FEAR, "fear"), (5_000, NEUTRAL, "neutral")):
+        sides = (labels[:count] == positive).astype(np.int64)
+        yield linear(bench, texts[:count], sides, f"{name} ({sides.mean():.0%}) or not", must=4, aim=8)
+
+    points = mixture(ROWS, 20)[0]
+    yield rbf(bench, points, clusters(points), "", must=10, aim=25)
+    yield rbf(bench, *embedded_tweets(bench), ", tweets", must=15, aim=30)
+    yield rbf(bench, *clouds(), ", clouds far apart", must=15, aim=30)
 
 
 def tenfold(bench: Bench) -> Iterator[Row]:
