@@ -1,4 +1,5 @@
 use affect_core::ndarray::{Array2, ArrayView2};
+use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
 use crate::scatter::Scatter;
@@ -25,7 +26,7 @@ impl Cluster {
 
     /// The covariance matrix of the rows times their number. Under [`Covariance::Diagonal`], only its diagonal.
     pub fn scatter(&self) -> Array2<f64> {
-        let cells = self.scatter.triangle(self.width());
+        let cells = self.scatter.triangle(Level::baseline(), self.width());
         Array2::from_shape_fn((self.width(), self.width()), |(i, j)| cells[triangle::cells(i.max(j)) + i.min(j)])
     }
 
@@ -41,17 +42,29 @@ impl Cluster {
         self.mean.len()
     }
 
-    /// The union Z of X and Y, by Sz = Sx + Sy + δδ'·nx·ny/nz, where δ is the difference of their means.
+    /// δ·√(nx·ny/nz), where δ is the difference of the two means.
+    pub(crate) fn weighted_gap(&self, other: &Self) -> Vec<f64> {
+        let scale = (self.size as f64 * self.share_of(other)).sqrt();
+        other.mean.iter().zip(&self.mean).map(|(other, own)| (other - own) * scale).collect()
+    }
+
+    /// The share of the union's rows that `other` brings.
+    fn share_of(&self, other: &Self) -> f64 {
+        other.size as f64 / (self.size + other.size) as f64
+    }
+
+    /// The union Z of X and Y, by Sz = Sx + gg' + Sy, where g is their [weighted gap](Self::weighted_gap).
+    ///
+    /// A factor keeps its rows in that order, without g if the means are equal.
     pub(crate) fn join(mut self, other: &Self) -> Self {
-        self.scatter.add(&other.scatter, other.width());
-        let share = other.size as f64 / (self.size + other.size) as f64;
         if self.mean != other.mean {
-            let mut gap: Vec<f64> = other.mean.iter().zip(&self.mean).map(|(other, own)| other - own).collect();
-            triangle::add_scaled(&mut self.mean, share, &gap);
-            let scale = (self.size as f64 * share).sqrt();
-            gap.iter_mut().for_each(|value| *value *= scale);
-            self.scatter.add_outer(&gap);
+            self.scatter.add_outers(&self.weighted_gap(other), other.width());
+            let share = self.share_of(other);
+            for (own, other) in self.mean.iter_mut().zip(&other.mean) {
+                *own += share * (other - *own);
+            }
         }
+        self.scatter.add(&other.scatter, other.width());
         self.size += other.size;
         self
     }

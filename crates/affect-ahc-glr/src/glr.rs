@@ -40,13 +40,18 @@ impl Glr {
 
     /// m·ln|Σ|, which is minus twice the log likelihood of the cluster's rows, but for a constant a row.
     pub(crate) fn score(self, cluster: &Cluster) -> f64 {
-        let (size, width) = (cluster.size, cluster.width());
-        self.mass(size) * (self.floor(size, width) + cluster.scatter.log_determinant(width, self.lambda(size)))
+        let log_determinant = cluster.scatter.log_determinant(cluster.width(), self.lambda(cluster.size));
+        self.score_given(cluster.size, cluster.width(), log_determinant)
     }
 
-    /// The cost of merging two clusters whose scores sum to `parts`.
-    pub(crate) fn cost_given(self, a: &Cluster, b: &Cluster, parts: f64) -> f64 {
-        let cost = 0.5 * (self.score(&a.clone().join(b)) - parts);
+    /// The score of a cluster of `size` rows, given ln|I + S/λ|.
+    pub(crate) fn score_given(self, size: usize, width: usize, log_determinant: f64) -> f64 {
+        self.mass(size) * (self.floor(size, width) + log_determinant)
+    }
+
+    /// The cost of a merge, given the score of the `union` and the sum of those of its `parts`.
+    pub(crate) fn cost_given(self, union: f64, parts: f64) -> f64 {
+        let cost = 0.5 * (union - parts);
         // ln|·| is concave and monotone, so under a ridge only rounding can make a cost negative.
         if self == Self::Ridge { cost.max(0.0) } else { cost }
     }
@@ -54,6 +59,6 @@ impl Glr {
 
 impl Linkage for Glr {
     fn cost(&self, a: &Cluster, b: &Cluster) -> f64 {
-        self.cost_given(a, b, self.score(a) + self.score(b))
+        self.cost_given(self.score(&a.clone().join(b)), self.score(a) + self.score(b))
     }
 }

@@ -2,6 +2,7 @@
 
 mod agglomerative;
 mod bounds;
+mod cholesky;
 mod cluster;
 mod dendrogram;
 mod glr;

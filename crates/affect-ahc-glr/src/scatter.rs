@@ -1,8 +1,10 @@
 use std::borrow::Cow;
 
+use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
-use crate::triangle::{self, Cholesky, dot};
+use crate::cholesky::Cholesky;
+use crate::triangle::{self, dot};
 
 /// The shape of each cluster's Gaussian.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,24 +36,30 @@ impl Scatter {
         }
     }
 
-    /// Adds vv'.
-    pub(crate) fn add_outer(&mut self, v: &[f64]) {
+    /// Adds vv' for each row v of a matrix.
+    pub(crate) fn add_outers(&mut self, more: &[f64], width: usize) {
         match self {
             Self::Factor(rows) => {
-                rows.extend(v);
-                if rows.len() / v.len() == v.len() {
-                    *self = Self::Full(self.triangle(v.len()).into_owned());
+                rows.extend(more);
+                if rows.len() >= width * width {
+                    *self = Self::Full(self.triangle(Level::baseline(), width).into_owned());
                 }
             }
-            Self::Full(cells) => triangle::add_outer(cells, v),
-            Self::Diagonal(cells) => cells.iter_mut().zip(v).for_each(|(cell, value)| *cell += value * value),
+            Self::Full(cells) => triangle::add_outers(Level::baseline(), cells, more, width),
+            Self::Diagonal(cells) => {
+                for row in more.chunks_exact(width) {
+                    for (cell, value) in cells.iter_mut().zip(row) {
+                        *cell += value * value;
+                    }
+                }
+            }
         }
     }
 
     /// Adds a scatter with the same [`Covariance`].
     pub(crate) fn add(&mut self, other: &Self, width: usize) {
         match (&mut *self, other) {
-            (_, Self::Factor(rows)) => rows.chunks_exact(width).for_each(|row| self.add_outer(row)),
+            (_, Self::Factor(rows)) => self.add_outers(rows, width),
             (Self::Factor(_), _) => {
                 let factor = std::mem::replace(self, other.clone());
                 self.add(&factor, width);
@@ -63,13 +71,13 @@ impl Scatter {
     }
 
     /// The lower triangle of S.
-    pub(crate) fn triangle(&self, width: usize) -> Cow<'_, [f64]> {
+    pub(crate) fn triangle(&self, level: Level, width: usize) -> Cow<'_, [f64]> {
         let zeros = || vec![0.0; triangle::cells(width)];
         match self {
             Self::Full(cells) => cells.into(),
             Self::Factor(rows) => {
                 let mut cells = zeros();
-                rows.chunks_exact(width).for_each(|row| triangle::add_outer(&mut cells, row));
+                triangle::add_outers(level, &mut cells, rows, width);
                 cells.into()
             }
             Self::Diagonal(values) => {
@@ -80,35 +88,65 @@ impl Scatter {
         }
     }
 
-    /// ln|I + S/λ|. For a factor that is ln|I + FF'/λ|, whose matrix is smaller.
-    pub(crate) fn log_determinant(&self, width: usize, lambda: f64) -> f64 {
+    /// FF' for a factor F, and otherwise nothing.
+    pub(crate) fn gram(&self, level: Level, width: usize) -> Vec<f64> {
         match self {
-            Self::Factor(rows) => {
-                Cholesky::new(triangle::gram(rows, width), rows.len() / width, lambda).log_determinant()
-            }
-            Self::Full(cells) => Cholesky::new(cells.clone(), width, lambda).log_determinant(),
-            Self::Diagonal(cells) => cells.iter().map(|cell| (cell / lambda).ln_1p()).sum(),
+            Self::Factor(rows) if !rows.is_empty() => triangle::gram(level, rows, width),
+            _ => Vec::new(),
+        }
+    }
+
+    /// As [`Factoring::log_determinant`], with the instructions that every CPU has.
+    pub(crate) fn log_determinant(&self, width: usize, lambda: f64) -> f64 {
+        let level = Level::baseline();
+        Factoring { level, scatter: self, width, gram: &self.gram(level, width) }.log_determinant(lambda)
+    }
+
+    /// As [`Factoring::invert`], with the instructions that every CPU has.
+    pub(crate) fn invert(&self, width: usize, lambda: f64) -> (Inverse, f64) {
+        let level = Level::baseline();
+        Factoring { level, scatter: self, width, gram: &self.gram(level, width) }.invert(lambda)
+    }
+}
+
+/// A scatter that is ready to be factored under any λ.
+#[derive(Clone, Copy)]
+pub(crate) struct Factoring<'a> {
+    pub(crate) level: Level,
+    pub(crate) scatter: &'a Scatter,
+    pub(crate) width: usize,
+    /// Its [`gram`](Scatter::gram).
+    pub(crate) gram: &'a [f64],
+}
+
+impl Factoring<'_> {
+    /// ln|I + S/λ|. For a factor that is ln|I + FF'/λ|, whose matrix is smaller.
+    pub(crate) fn log_determinant(self, lambda: f64) -> f64 {
+        let Self { level, scatter, width, gram } = self;
+        match scatter {
+            Scatter::Factor(rows) => Cholesky::new(level, gram.to_vec(), rows.len() / width, lambda).log_determinant(),
+            Scatter::Full(cells) => Cholesky::new(level, cells.clone(), width, lambda).log_determinant(),
+            Scatter::Diagonal(cells) => cells.iter().map(|cell| (cell / lambda).ln_1p()).sum(),
         }
     }
 
     /// (I + S/λ)⁻¹, and ln|I + S/λ|.
-    pub(crate) fn invert(&self, width: usize, lambda: f64) -> (Inverse, f64) {
-        match self {
-            Self::Factor(rows) => {
-                let cholesky = Cholesky::new(triangle::gram(rows, width), rows.len() / width, lambda);
+    pub(crate) fn invert(self, lambda: f64) -> (Inverse, f64) {
+        let Self { level, scatter, width, gram } = self;
+        match scatter {
+            Scatter::Factor(rows) => {
+                let cholesky = Cholesky::new(level, gram.to_vec(), rows.len() / width, lambda);
                 let scale = lambda.sqrt().recip();
                 let scaled = rows.iter().map(|cell| cell * scale).collect();
                 (Inverse::Woodbury(cholesky.solve(scaled, width)), cholesky.log_determinant())
             }
-            Self::Full(cells) => {
-                let cholesky = Cholesky::new(cells.clone(), width, lambda);
-                let mut identity = vec![0.0; width * width];
-                identity.iter_mut().step_by(width + 1).for_each(|cell| *cell = 1.0);
-                (Inverse::Whitening(cholesky.solve(identity, width)), cholesky.log_determinant())
+            Scatter::Full(cells) => {
+                let cholesky = Cholesky::new(level, cells.clone(), width, lambda);
+                (Inverse::Whitening(cholesky.inverse()), cholesky.log_determinant())
             }
-            Self::Diagonal(cells) => {
+            Scatter::Diagonal(cells) => {
                 let inverse = cells.iter().map(|cell| lambda / (lambda + cell)).collect();
-                (Inverse::Diagonal(inverse), self.log_determinant(width, lambda))
+                (Inverse::Diagonal(inverse), self.log_determinant(lambda))
             }
         }
     }

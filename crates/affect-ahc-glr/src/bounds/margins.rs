@@ -2,8 +2,8 @@
 //!
 //! The margins rest on one fact. If each cell (i, j) of a symmetric matrix of order k is off by at most γ·sᵢ·sⱼ, then
 //! the errors are at most k·γ·diag(s²) in the semi-definite order. Taking that much off the diagonal therefore leaves
-//! a matrix whose determinant is no greater than the true one. Dot products and LDL' both have errors of that form,
-//! with γ the number of roundings on the way to a cell.
+//! a matrix whose determinant is no greater than the true one. Dot products, LDL' and LL' all have errors of that
+//! form, with γ the number of roundings on the way to a cell.
 
 use super::real::{LN_ROUNDINGS, Real};
 use crate::triangle;

@@ -4,24 +4,20 @@ use fearless_simd::prelude::*;
 
 use super::elimination::Elimination;
 use super::margins::{gap_slack, log_slack, raised};
-use super::pool::Member;
+use super::member::Member;
 use super::real::{Lanes, LogProduct, Real, Vector, convert, ln, splat};
 use super::sweep::Kernel;
 use crate::glr::Glr;
 use crate::triangle;
 
-/// A member's fields: half its score, its size, its mean and its `scatter`.
-pub(super) fn fields<T: Real>(member: Member<'_>, scatter: &[f64]) -> Vec<f64> {
-    [&[raised::<T>(member.score / 2.0), member.cluster.size as f64], member.cluster.mean(), scatter].concat()
-}
-
-/// What the two kernels know of the owner.
-struct Owner<T> {
+/// What the two kernels know of the owner. A member's fields are the same, in this order.
+#[derive(Clone, Copy)]
+struct Owner<'a, T> {
     glr: Glr,
     half_score: T,
     size: T,
-    mean: Vec<T>,
-    scatter: Vec<T>,
+    mean: &'a [T],
+    scatter: &'a [T],
 }
 
 /// The fields of a block, and what follows from the sizes of the unions.
@@ -35,10 +31,11 @@ struct Unions<'a, T: Real, S: Simd> {
     between: Vector<T, S>,
 }
 
-impl<T: Real> Owner<T> {
-    fn new(glr: Glr, owner: Member<'_>, scatter: &[f64]) -> Self {
-        let (half_score, size) = (T::of(raised::<T>(owner.score / 2.0)), T::of(owner.cluster.size as f64));
-        Self { glr, half_score, size, mean: convert(&owner.cluster.mean), scatter: convert(scatter) }
+impl<'o, T: Real> Owner<'o, T> {
+    fn new(glr: Glr, owner: Member<'_>, scatter: &[f64], store: &'o mut Vec<T>) -> Self {
+        let half_score = T::of(raised::<T>(owner.score() / 2.0));
+        let (mean, scatter) = convert(store, &owner.cluster.mean, scatter);
+        Self { glr, half_score, size: T::of(owner.cluster.size as f64), mean, scatter }
     }
 
     #[inline(always)]
@@ -56,7 +53,10 @@ impl<T: Real> Owner<T> {
     #[inline(always)]
     fn costs<S: Simd>(&self, simd: S, unions: &Unions<'_, T, S>, determinant: &LogProduct<T, S>) -> Vector<T, S> {
         let (width, slack) = (self.mean.len() as f64, log_slack::<T>(self.mean.len() + 1));
-        let floor = ln::<T, S>(simd, unions.mass / unions.lambda) * T::of(-width * (1.0 + slack) / 2.0);
+        let floor = match self.glr {
+            Glr::Ridge => splat(simd, T::of(0.0)),
+            Glr::Prior(_) => ln::<T, S>(simd, unions.mass / unions.lambda) * T::of(-width * (1.0 + slack) / 2.0),
+        };
         let half_log = determinant.total(simd).mul_add(T::of((1.0 - slack) / 2.0), floor);
         half_log * unions.mass - self.half_score - unions.half_score
     }
@@ -65,27 +65,44 @@ impl<T: Real> Owner<T> {
 /// Full covariances: factors M = λI + Sx + Sy, and uses |M + cδδ'| = |M|·(1 + c·δ'M⁻¹δ).
 ///
 /// δ borders M rather than being added to it, so that the margin does not grow with the distance between clusters.
-pub(super) struct Full<T> {
-    owner: Owner<T>,
+#[derive(Clone, Copy)]
+pub(super) struct Full<'a, T> {
+    owner: Owner<'a, T>,
     /// 1 less the margin.
     share: T,
     gap_slack: T,
 }
 
-impl<T: Real> Full<T> {
-    pub(super) fn new(glr: Glr, owner: Member<'_>) -> Self {
+impl<'a, T: Real> Full<'a, T> {
+    pub(super) fn new(glr: Glr, owner: Member<'_>, store: &'a mut Vec<T>) -> Self {
         let width = owner.cluster.width();
         Self {
-            owner: Owner::new(glr, owner, &owner.cluster.scatter.triangle(width)),
+            owner: Owner::new(glr, owner, &owner.triangle(), store),
             share: T::of((1.0 - ((width + 1) * (width + 16)) as f64 * T::ROUNDING).max(0.0)),
             gap_slack: T::of(gap_slack::<T>(&owner.cluster.mean)),
         }
     }
+
+    /// Writes the lower triangle of M less the margin, with δ as its border.
+    #[inline(always)]
+    fn fill<S: Simd>(&self, simd: S, unions: &Unions<'_, T, S>, lower: &mut [Lanes<T>]) {
+        let Owner { mean, scatter, .. } = self.owner;
+        let (matrix, border) = lower.split_at_mut(scatter.len());
+        for ((cell, theirs), &ours) in matrix.iter_mut().zip(unions.scatter).zip(scatter) {
+            cell.store(theirs.load(simd) + ours);
+        }
+        for (index, ((gap, theirs), &ours)) in border.iter_mut().zip(unions.mean).zip(mean).enumerate() {
+            gap.store(theirs.load(simd) - ours);
+            let pivot = &mut matrix[triangle::diagonal(index)];
+            pivot.store((pivot.load(simd) + unions.lambda) * self.share);
+        }
+        border[mean.len()] = Lanes::default();
+    }
 }
 
-impl<T: Real> Kernel<T> for Full<T> {
+impl<T: Real> Kernel<T> for Full<'_, T> {
     fn scratch(&self) -> usize {
-        Elimination::<T>::scratch(0, self.owner.mean.len() + 1)
+        triangle::cells(self.owner.mean.len() + 1)
     }
 
     fn work(&self) -> usize {
@@ -94,44 +111,36 @@ impl<T: Real> Kernel<T> for Full<T> {
 
     #[inline(always)]
     fn measure<S: Simd>(&self, simd: S, block: &[Lanes<T>], scratch: &mut [Lanes<T>]) -> Vector<T, S> {
-        let (owner, width, one) = (&self.owner, self.owner.mean.len(), splat(simd, T::of(1.0)));
-        let unions = owner.meet(simd, block);
-        let mut matrix = Elimination::new(scratch, 0, width + 1);
-        for row in 0..width {
-            let (theirs, ours) = (&unions.scatter[triangle::row(row)], &owner.scatter[triangle::row(row)]);
-            for column in 0..row {
-                matrix.cell(row, column).store(theirs[column].load(simd) + ours[column]);
-            }
-            matrix.cell(row, row).store((theirs[row].load(simd) + ours[row] + unions.lambda) * self.share);
-            matrix.cell(width, row).store(unions.mean[row].load(simd) - owner.mean[row]);
-        }
-        *matrix.cell(width, width) = Lanes::default();
-
-        let (mut determinant, inverse) = (LogProduct::new(simd), unions.lambda.recip());
-        for column in 0..width {
-            determinant.push(simd, matrix.eliminate(simd, column, unions.lambda) * inverse);
-        }
-        let distance = -matrix.update(simd, width) * self.share - inverse * self.gap_slack;
-        determinant.push(simd, distance.mul_add(unions.between, one).max_precise(one));
-        owner.costs(simd, &unions, &determinant)
+        let one = T::of(1.0);
+        let unions = self.owner.meet(simd, block);
+        self.fill(simd, &unions, scratch);
+        let inverse = unions.lambda.recip();
+        let mut elimination = Elimination::new(simd, unions.lambda, inverse);
+        let border = elimination.run(simd, scratch, self.owner.mean.len());
+        let distance = -border * self.share - inverse * self.gap_slack;
+        elimination.determinant.push(simd, distance.mul_add(unions.between, one).max_precise(one));
+        self.owner.costs(simd, &unions, &elimination.determinant)
     }
 }
 
 /// Diagonal covariances, whose determinant is a product over the columns.
-pub(super) struct Diagonal<T> {
-    owner: Owner<T>,
+#[derive(Clone, Copy)]
+pub(super) struct Diagonal<'a, T> {
+    owner: Owner<'a, T>,
     /// For each column.
-    gap_slacks: Vec<T>,
+    gap_slacks: &'a [T],
 }
 
-impl<T: Real> Diagonal<T> {
-    pub(super) fn new(glr: Glr, owner: Member<'_>, scatter: &[f64]) -> Self {
-        let gap_slacks = owner.cluster.mean.iter().map(|&mean| T::of(gap_slack::<T>(&[mean]))).collect();
-        Self { owner: Owner::new(glr, owner, scatter), gap_slacks }
+impl<'a, T: Real> Diagonal<'a, T> {
+    pub(super) fn new(glr: Glr, owner: Member<'_>, scatter: &[f64], store: &'a mut Vec<T>) -> Self {
+        let gap_slacks = owner.cluster.mean.iter().map(|&mean| gap_slack::<T>(&[mean]));
+        let owner = Owner::new(glr, owner, &Vec::from_iter(scatter.iter().copied().chain(gap_slacks)), store);
+        let (scatter, gap_slacks) = owner.scatter.split_at(scatter.len());
+        Self { owner: Owner { scatter, ..owner }, gap_slacks }
     }
 }
 
-impl<T: Real> Kernel<T> for Diagonal<T> {
+impl<T: Real> Kernel<T> for Diagonal<'_, T> {
     fn scratch(&self) -> usize {
         0
     }
@@ -145,8 +154,8 @@ impl<T: Real> Kernel<T> for Diagonal<T> {
         let (owner, share) = (&self.owner, T::of(1.0 - 24.0 * T::ROUNDING));
         let unions = owner.meet(simd, block);
         let (mut determinant, inverse) = (LogProduct::new(simd), unions.lambda.recip() * share);
-        let (theirs, ours) = (unions.mean.iter().zip(unions.scatter), owner.mean.iter().zip(&owner.scatter));
-        for (((mean, scatter), (&own_mean, &own_scatter)), &slack) in theirs.zip(ours).zip(&self.gap_slacks) {
+        let (theirs, ours) = (unions.mean.iter().zip(unions.scatter), owner.mean.iter().zip(owner.scatter));
+        for (((mean, scatter), (&own_mean, &own_scatter)), &slack) in theirs.zip(ours).zip(self.gap_slacks) {
             let gap = mean.load(simd) - own_mean;
             let scatter = gap.mul_sub(gap, slack).mul_add(unions.between, scatter.load(simd) + own_scatter);
             determinant.push(simd, scatter.mul_add(inverse, share).max(T::of(1.0)));

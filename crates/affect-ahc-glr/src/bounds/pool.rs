@@ -1,5 +1,7 @@
+use std::ops::Range;
+use std::slice::ChunksExact;
+
 use super::real::{Lanes, Real};
-use crate::Cluster;
 
 /// Clusters that are described by the same number of fields, in no order, with each field of a block in one vector.
 ///
@@ -22,23 +24,37 @@ impl<T: Real> Pool<T> {
         self.len.div_ceil(T::LANES)
     }
 
-    /// The numbers and the fields of a block's members.
+    /// Each block is the numbers of its members, and then their fields.
     #[inline(always)]
-    pub(super) fn block(&self, index: usize) -> (&Lanes<T>, &[Lanes<T>]) {
-        let block = &self.cells[index * self.stride..][..self.stride];
-        (&block[0], &block[1..])
+    pub(super) fn blocks(&self, range: Range<usize>) -> ChunksExact<'_, Lanes<T>> {
+        self.cells[range.start * self.stride..range.end * self.stride].chunks_exact(self.stride)
     }
 
-    /// Adds a member, and returns its slot.
-    pub(super) fn push(&mut self, id: usize, fields: &[f64]) -> usize {
+    /// The number of the member in one lane of a block.
+    #[inline(always)]
+    pub(super) fn id(&self, block: usize, lane: usize) -> usize {
+        self.cells[block * self.stride].get(lane) as u32 as usize
+    }
+
+    /// The numbers of the members.
+    pub(super) fn ids(&self) -> impl Iterator<Item = usize> {
+        (0..self.len).map(|slot| self.id(slot / T::LANES, slot % T::LANES))
+    }
+
+    /// Adds a member, whose fields come in `parts`, and returns its slot.
+    pub(super) fn push(&mut self, id: usize, parts: &[&[f64]]) -> usize {
         let slot = self.len;
         let (start, lane) = self.locate(slot);
         if lane == 0 {
             self.cells.resize(start + self.stride, Lanes::default());
             self.cells[start].0.as_mut().fill(T::of(f64::INFINITY));
         }
-        for (cell, &value) in self.cells[start..].iter_mut().zip([id as f64].iter().chain(fields)) {
-            cell.0.as_mut()[lane] = T::of(value);
+        self.cells[start].0.as_mut()[lane] = T::of(id as f64);
+        let mut cells = self.cells[start + 1..].iter_mut();
+        for part in parts {
+            for (&value, cell) in part.iter().zip(&mut cells) {
+                cell.0.as_mut()[lane] = T::of(value);
+            }
         }
         self.len += 1;
         slot
@@ -64,11 +80,4 @@ impl<T: Real> Pool<T> {
     fn locate(&self, slot: usize) -> (usize, usize) {
         (slot / T::LANES * self.stride, slot % T::LANES)
     }
-}
-
-/// A cluster with its [score](crate::glr::Glr::score).
-#[derive(Clone, Copy)]
-pub(super) struct Member<'a> {
-    pub(super) cluster: &'a Cluster,
-    pub(super) score: f64,
 }

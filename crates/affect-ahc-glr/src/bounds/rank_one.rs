@@ -3,22 +3,28 @@
 use fearless_simd::prelude::*;
 
 use super::real::{Lanes, Real, Vector, ln, splat};
-use super::sweep::{Kernel, Sweep};
+use super::sweep::{Kernel, Scale, Scratch, Sweep};
 use super::thin::Thin;
 use crate::screen::Shortlist;
 
 /// Runs `sweep` with [`RankOne`] where the ranks of `thin` allow, and otherwise with `thin` itself.
-pub(super) fn run<T: Real>(thin: &Thin<T>, sweep: &Sweep<'_, T>, shortlist: &mut Shortlist) -> usize {
+pub(super) fn run<T: Real>(
+    thin: Thin<'_, T>,
+    sweep: &Sweep<'_, T>,
+    shortlist: &mut Shortlist,
+    scratch: &mut Scratch<T>,
+) -> usize {
     match (thin.woodbury, thin.probes, thin.rank) {
-        (true, 0, 0) => sweep.run(&RankOne::<T, false, false>(thin), shortlist),
-        (true, 1, 0) => sweep.run(&RankOne::<T, true, false>(thin), shortlist),
-        (true, 1, 1) => sweep.run(&RankOne::<T, true, true>(thin), shortlist),
-        _ => sweep.run(thin, shortlist),
+        (true, 0, 0) => sweep.run(&RankOne::<T, false, false>(thin), shortlist, scratch),
+        (true, 1, 0) => sweep.run(&RankOne::<T, true, false>(thin), shortlist, scratch),
+        (true, 1, 1) => sweep.run(&RankOne::<T, true, true>(thin), shortlist, scratch),
+        _ => sweep.run(&thin, shortlist, scratch),
     }
 }
 
 /// `OURS` says whether the owner has a row w, and `THEIRS` whether the members have a row f.
-struct RankOne<'a, T, const OURS: bool, const THEIRS: bool>(&'a Thin<T>);
+#[derive(Clone, Copy)]
+struct RankOne<'a, T, const OURS: bool, const THEIRS: bool>(Thin<'a, T>);
 
 /// Running dot products.
 #[derive(Clone, Copy)]
@@ -42,7 +48,7 @@ impl<T: Real, const OURS: bool, const THEIRS: bool> RankOne<'_, T, OURS, THEIRS>
     #[inline(always)]
     fn products<S: Simd>(&self, simd: S, mean: &[Lanes<T>], f: &[Lanes<T>]) -> Products<Vector<T, S>> {
         let (width, zero) = (mean.len(), splat(simd, T::of(0.0)));
-        let (own_mean, w) = (&self.0.mean[..width], if OURS { &self.0.tiles[..width] } else { &self.0.mean[..width] });
+        let (own_mean, w) = (&self.0.mean[..width], if OURS { &self.0.w[..width] } else { &self.0.mean[..width] });
         let f = if THEIRS { &f[..width] } else { mean };
         let [mut even, mut odd] = [Products { gap_gap: zero, gap_w: zero, gap_f: zero, f_w: zero }; 2];
 
@@ -74,9 +80,13 @@ impl<T: Real, const OURS: bool, const THEIRS: bool> Kernel<T> for RankOne<'_, T,
         self.0.work()
     }
 
+    fn scale(&self) -> Scale {
+        self.0.scale()
+    }
+
     #[inline(always)]
     fn measure<S: Simd>(&self, simd: S, block: &[Lanes<T>], _: &mut [Lanes<T>]) -> Vector<T, S> {
-        let Thin { own_share, ridges: [f_ridge, gap_ridge], .. } = *self.0;
+        let Thin { own_share, ridges: [f_ridge, gap_ridge], .. } = self.0;
         let (mean, rest) = block[1..].split_at(self.0.mean.len());
         let Products { gap_gap, gap_w, gap_f, f_w } = self.products(simd, mean, rest);
 
@@ -93,11 +103,11 @@ impl<T: Real, const OURS: bool, const THEIRS: bool> Kernel<T> for RankOne<'_, T,
             gap_pivot = f_pivot.simd_gt(f_ridge.floor).select(gap_pivot - cross / f_pivot * cross, gap_pivot);
             determinant = (f_pivot * f_ridge.inverse).max(T::of(1.0));
         }
-        determinant * (gap_pivot * gap_ridge.inverse).max(T::of(1.0))
-    }
-
-    #[inline(always)]
-    fn bounds<S: Simd>(&self, simd: S, block: &[Lanes<T>], determinant: Vector<T, S>) -> Vector<T, S> {
-        ln::<T, S>(simd, determinant).mul_add(self.0.slope, self.0.intercept) - block[0].load(simd)
+        determinant *= (gap_pivot * gap_ridge.inverse).max(T::of(1.0));
+        if THEIRS {
+            ln::<T, S>(simd, determinant).mul_add(self.0.slope, self.0.intercept) - block[0].load(simd)
+        } else {
+            determinant
+        }
     }
 }

@@ -63,7 +63,7 @@ real!(f64, f64x8, lanes: 8, conversion: 0.0, ln_terms: 15);
 /// A [`Vector`] at rest: one cache line.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Lanes<T: Real>(pub(super) T::Array);
+pub(crate) struct Lanes<T: Real>(pub(super) T::Array);
 
 impl<T: Real> Lanes<T> {
     #[inline(always)]
@@ -87,8 +87,12 @@ pub(super) fn splat<T: Real, S: Simd>(simd: S, value: T) -> Vector<T, S> {
     SimdBase::splat(simd, value)
 }
 
-pub(super) fn convert<T: Real>(values: &[f64]) -> Vec<T> {
-    values.iter().map(|&value| T::of(value)).collect()
+/// `a` and `b` in the precision `T`, held by `store`.
+pub(super) fn convert<'a, T: Real>(store: &'a mut Vec<T>, a: &[f64], b: &[f64]) -> (&'a [T], &'a [T]) {
+    store.clear();
+    store.extend(a.iter().map(|&value| T::of(value)));
+    store.extend(b.iter().map(|&value| T::of(value)));
+    store.split_at(a.len())
 }
 
 /// The relative error of [`ln`] from 1 up, in units of [`Real::ROUNDING`].

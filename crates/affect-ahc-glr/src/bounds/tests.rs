@@ -4,7 +4,14 @@ use affect_core::ndarray::Array2;
 use fastrand::Rng;
 
 use super::*;
+use crate::screen::Page;
 use crate::{Covariance, Groups, InstructionSet, Linkage};
+
+/// On both sides of the order up to which the elimination of whole matrices is unrolled.
+const WIDTHS: [usize; 7] = [1, 2, 5, 8, 9, 12, 21];
+
+/// Wide enough for short factors to pass that order too.
+const MIDDLING: usize = 30;
 
 /// Forty clusters of many sizes and ranks, whose rows lie within `spread` of one of two points at ±`offset`.
 fn clusters(rng: &mut Rng, width: usize, spread: f64, offset: f64, covariance: Covariance) -> Forest {
@@ -27,10 +34,10 @@ fn margins<T: Real>(forest: &Forest, glr: Glr, set: InstructionSet) -> Vec<f64> 
     forest.live().for_each(|(id, cluster)| bounds.insert(id, cluster));
     let mut margins = Vec::new();
     for (owner, cluster) in forest.live() {
-        for pool in bounds.pools() {
-            let mut page = Some(Shortlist::new());
-            while let Some(mut list) = page {
-                bounds.scan(forest, owner, pool, &mut list).expect("scans");
+        for pool in 0..bounds.pool_count() {
+            let mut page = Some(Page::first(4));
+            while let Some(mut list) = page.map(Shortlist::new) {
+                bounds.scan(forest, owner, pool, &mut list, &mut Scratch::default()).expect("scans");
                 margins.extend(list.candidates().iter().map(|candidate| {
                     let partner = &forest[candidate.partner];
                     (glr.cost(partner, cluster) - candidate.cost) / glr.mass(cluster.size + partner.size)
@@ -44,9 +51,9 @@ fn margins<T: Real>(forest: &Forest, glr: Glr, set: InstructionSet) -> Vec<f64> 
 }
 
 /// Checks that the margins of each width, covariance, cost and instruction set lie from `low` to `high`.
-fn check<T: Real>(spread: f64, offset: f64, low: f64, high: f64) {
+fn check<T: Real>(widths: &[usize], spread: f64, offset: f64, low: f64, high: f64) {
     let mut rng = Rng::with_seed(spread.to_bits() ^ offset.to_bits());
-    for width in [1, 2, 5, 12, 21] {
+    for &width in widths {
         for covariance in [Covariance::Full, Covariance::Diagonal] {
             let forest = clusters(&mut rng, width, spread, offset, covariance);
             for (glr, set) in
@@ -63,8 +70,9 @@ fn check<T: Real>(spread: f64, offset: f64, low: f64, high: f64) {
 
 #[test]
 fn bounds_are_tight_on_standardised_data() {
-    check::<f32>(5.0, 1.0, 0.0, 1e-2);
-    check::<f64>(5.0, 1.0, -1e-13, 1e-10);
+    check::<f32>(&WIDTHS, 5.0, 1.0, 0.0, 1e-2);
+    check::<f64>(&WIDTHS, 5.0, 1.0, -1e-13, 1e-10);
+    check::<f64>(&[MIDDLING], 5.0, 1.0, -1e-13, 1e-10);
 }
 
 #[test]
@@ -72,6 +80,13 @@ fn single_precision_never_overstates_a_cost() {
     for (spread, offset) in [(1e-4, 0.0), (1e-3, 10.0), (1.0, 1e3), (3.0, 1e5), (1e2, 0.0), (1e4, 0.0), (1e6, 1e6)] {
         // The plain cost is itself no better than this, as it adds 1 to squares in double precision.
         let rounding = 4.0 * f64::EPSILON * spread * spread;
-        check::<f32>(spread, offset, -rounding, f64::MAX);
+        check::<f32>(&WIDTHS, spread, offset, -rounding, f64::MAX);
+        check::<f32>(&[MIDDLING], spread, offset, -rounding, f64::MAX);
     }
+}
+
+#[test]
+fn bounds_are_tight_on_wide_data() {
+    // Large clusters get their true cost, which is rounded otherwise than the plain one.
+    check::<f64>(&[WIDE + 3], 5.0, 1.0, -1e-11, 1e-8);
 }

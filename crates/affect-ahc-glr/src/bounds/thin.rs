@@ -7,9 +7,9 @@ use fearless_simd::prelude::*;
 
 use super::elimination::Elimination;
 use super::margins::{gap_slack, log_slack, raised};
-use super::pool::Member;
-use super::real::{Lanes, LogProduct, Real, Vector, convert, splat};
-use super::sweep::Kernel;
+use super::member::Member;
+use super::real::{Lanes, Real, Vector, convert, splat};
+use super::sweep::{Kernel, Scale};
 use crate::glr::Glr;
 use crate::scatter::Inverse;
 use crate::triangle::{self, dot};
@@ -17,16 +17,13 @@ use crate::triangle::{self, dot};
 /// How many rows of W share a pass over a row of V.
 const TILE: usize = 4;
 
-/// A member's fields: half its score, its mean, the rows of its factor, and their products with each other.
-pub(super) fn fields<T: Real>(member: Member<'_>, factor: &[f64]) -> Vec<f64> {
-    let products = triangle::gram(factor, member.cluster.width());
-    [&[raised::<T>(member.score / 2.0)], member.cluster.mean(), factor, &products].concat()
-}
-
-pub(super) struct Thin<T> {
-    pub(super) mean: Vec<T>,
-    /// The W of the owner's [`Inverse`], in tiles of rows. Each tile is stored by columns.
-    pub(super) tiles: Vec<T>,
+/// A member's fields are half its score, its mean, the rows of its factor, and their products with each other.
+#[derive(Clone, Copy)]
+pub(super) struct Thin<'a, T> {
+    pub(super) mean: &'a [T],
+    /// The W of the owner's [`Inverse`].
+    pub(super) w: &'a [T],
+    /// The rows of W.
     pub(super) probes: usize,
     /// Whether N is I − W'W rather than W'W.
     pub(super) woodbury: bool,
@@ -48,16 +45,20 @@ pub(super) struct Ridge<T> {
     pub(super) lowered: T,
 }
 
-impl<T: Real> Thin<T> {
-    pub(super) fn new(glr: Glr, owner: Member<'_>, size: usize, rank: usize) -> Self {
-        let (cluster, order) = (owner.cluster, (rank + 1) as f64);
-        let (width, union) = (cluster.width(), cluster.size + size);
-        let (lambda, mass) = (glr.lambda(union), glr.mass(union));
-        let (inverse, log_determinant) = cluster.scatter.invert(width, lambda);
+impl<'a, T: Real> Thin<'a, T> {
+    /// For members of this `size` and `rank`. The owner's vectors go into `store`.
+    pub(super) fn new(glr: Glr, owner: Member<'_>, size: usize, rank: usize, store: &'a mut Vec<T>) -> Self {
+        let cluster = owner.cluster;
+        let width = cluster.width();
+        let order = (rank + 1) as f64;
+        let union = cluster.size + size;
+        let lambda = glr.lambda(union);
+        let (inverse, log_determinant) = owner.factoring().invert(lambda);
         let (Inverse::Woodbury(w) | Inverse::Whitening(w)) = &inverse else {
             unreachable!("diagonal clusters have a pool of their own")
         };
-        let (woodbury, probes) = (matches!(inverse, Inverse::Woodbury(_)), w.len() / width);
+        let woodbury = matches!(inverse, Inverse::Woodbury(_));
+        let probes = w.len() / width;
 
         // Counts the roundings in a cell of VNV', relative to the lengths of its two rows of V. `reach` bounds √‖N‖.
         let norm = dot(w, w).sqrt();
@@ -70,136 +71,139 @@ impl<T: Real> Thin<T> {
         };
         let between = (cluster.size * size) as f64 / union as f64;
 
-        let mut tiles = Vec::with_capacity(w.len());
-        for tile in w.chunks(TILE * width) {
-            let rows = tile.len() / width;
-            (0..width).for_each(|column| tiles.extend((0..rows).map(|row| T::of(tile[row * width + column]))));
-        }
+        // Without scatter, a member's score follows from its size.
+        let scores = owner.score() + if rank == 0 { glr.score_given(size, width, 0.0) } else { 0.0 };
+
+        let (mean, w) = convert(store, &cluster.mean, w);
         Self {
-            mean: convert(&cluster.mean),
-            tiles,
+            mean,
+            w,
             probes,
             woodbury,
             rank,
             own_share: T::of(f64::from(woodbury) - order * roundings * T::ROUNDING),
             ridges: [ridge(lambda, 0.0), ridge(lambda / between, gap_slack::<T>(&cluster.mean))],
-            slope: T::of(mass / 2.0 * (1.0 - log_slack::<T>(rank + 1))),
-            intercept: T::of(-raised::<T>((owner.score - mass * (glr.floor(union, width) + log_determinant)) / 2.0)),
+            slope: T::of(glr.mass(union) / 2.0 * (1.0 - log_slack::<T>(rank + 1))),
+            intercept: T::of(-raised::<T>((scores - glr.score_given(union, width, log_determinant)) / 2.0)),
         }
     }
 
-    /// The bounds of a block. The sizes are arguments so that the compiler can unroll the commonest.
+    /// Fills `products` with those of `v` with each row of W, and returns its product with δ.
     #[inline(always)]
-    fn measure_at<S: Simd>(
-        &self,
-        simd: S,
-        block: &[Lanes<T>],
-        scratch: &mut [Lanes<T>],
-        (woodbury, probes, rank): (bool, usize, usize),
-    ) -> Vector<T, S> {
-        let width = self.mean.len();
-        let (half_score, (mean, rest)) = (block[0].load(simd), block[1..].split_at(width));
-        let (factor, products) = rest.split_at(rank * width);
-        let (gap, scratch) = scratch.split_at_mut(width);
-        for ((gap, theirs), &ours) in gap.iter_mut().zip(mean).zip(&self.mean) {
-            gap.store(theirs.load(simd) - ours);
+    fn project<S: Simd>(&self, simd: S, v: &[Lanes<T>], gap: &[Lanes<T>], products: &mut [Lanes<T>]) -> Vector<T, S> {
+        let width = v.len();
+        let odd = self.probes % TILE;
+        for tile in 0..self.probes / TILE {
+            let first = odd + tile * TILE;
+            // A whitening is triangular, so its rows end early.
+            let v = if self.woodbury { v } else { &v[..first + TILE] };
+            project::<T, S, TILE>(simd, v, gap, &self.w[first * width..], width, &mut products[first..]);
         }
+        match odd {
+            0 => project::<T, S, 0>(simd, v, gap, self.w, width, products),
+            1 => project::<T, S, 1>(simd, v, gap, self.w, width, products),
+            2 => project::<T, S, 2>(simd, v, gap, self.w, width, products),
+            _ => project::<T, S, 3>(simd, v, gap, self.w, width, products),
+        }
+    }
 
-        // The columns of VW' lead, so that eliminating them turns λI + VV', or λI, into λI + VNV'.
-        let mut matrix = Elimination::new(scratch, probes, rank + 1);
-        for probe in 0..probes {
-            matrix.leading_weight(probe).store(splat(simd, T::of(if woodbury { 1.0 } else { -1.0 })));
+    /// Turns row `index` of VV' into that of λI + VNV' less the margin. `projected` is VW' as far as that row.
+    #[inline(always)]
+    fn weigh<S: Simd>(&self, simd: S, row: &mut [Lanes<T>], index: usize, projected: &[Lanes<T>]) {
+        let ridge = self.ridges[usize::from(index == self.rank)].lowered;
+        let pivot = row[index].load(simd).mul_add(self.own_share, ridge);
+        if !self.woodbury {
+            row.fill(Lanes::default());
         }
-        for row in 0..=rank {
-            let v = if row < rank { &factor[row * width..][..width] } else { &*gap };
-            for column in 0..=row {
-                let product = match (row < rank, column < rank) {
-                    _ if column < row && !woodbury => splat(simd, T::of(0.0)),
-                    (true, _) => products[triangle::cells(row) + column].load(simd),
-                    (false, true) => dot_lanes(simd, v, &factor[column * width..][..width]),
-                    (false, false) => dot_lanes(simd, v, v),
-                };
-                let ridge = self.ridges[usize::from(row == rank)].lowered;
-                matrix.cell(row, column).store(if column < row {
-                    product
-                } else {
-                    product.mul_add(self.own_share, ridge)
-                });
-            }
-            for first in (0..probes).step_by(TILE) {
-                // A whitening is triangular, so its rows end early.
-                let (tile, v) =
-                    (&self.tiles[first * width..], if woodbury { v } else { &v[..width.min(first + TILE)] });
-                match probes - first {
-                    1 => project::<T, S, 1>(simd, tile, v, &mut matrix, (row, first)),
-                    2 => project::<T, S, 2>(simd, tile, v, &mut matrix, (row, first)),
-                    3 => project::<T, S, 3>(simd, tile, v, &mut matrix, (row, first)),
-                    _ => project::<T, S, TILE>(simd, tile, v, &mut matrix, (row, first)),
-                }
-            }
-        }
+        row[index].store(pivot);
 
-        let mut determinant = LogProduct::<T, S>::new(simd);
-        for column in 0..=rank {
-            let Ridge { floor, inverse, .. } = self.ridges[usize::from(column == rank)];
-            let pivot = matrix.eliminate(simd, column, splat(simd, floor));
-            determinant.push(simd, (pivot * inverse).max(T::of(1.0)));
+        let sign = T::of(if self.woodbury { -1.0 } else { 1.0 });
+        let own = &projected[index * self.probes..][..self.probes];
+        let mut others = projected;
+        for cell in row {
+            let other;
+            (other, others) = others.split_at(self.probes);
+            let mut along = splat(simd, T::of(0.0));
+            for (a, b) in own.iter().zip(other) {
+                along = a.load(simd).mul_add(b.load(simd), along);
+            }
+            cell.store(along.mul_add(sign, cell.load(simd)));
         }
-        determinant.total(simd).mul_add(self.slope, self.intercept) - half_score
     }
 }
 
-impl<T: Real> Kernel<T> for Thin<T> {
+impl<T: Real> Kernel<T> for Thin<'_, T> {
     fn scratch(&self) -> usize {
-        self.mean.len() + Elimination::<T>::scratch(self.probes, self.rank + 1)
+        self.mean.len() + (self.rank + 1) * self.probes + triangle::cells(self.rank + 1)
     }
 
     fn work(&self) -> usize {
         (self.probes + 2) * (self.rank + 1) * self.mean.len()
     }
 
-    #[inline(always)]
-    fn measure<S: Simd>(&self, simd: S, block: &[Lanes<T>], scratch: &mut [Lanes<T>]) -> Vector<T, S> {
-        match (self.woodbury, self.probes, self.rank) {
-            (true, 3, 1) => self.measure_at(simd, block, scratch, (true, 3, 1)),
-            (true, 3, 3) => self.measure_at(simd, block, scratch, (true, 3, 3)),
-            sizes => self.measure_at(simd, block, scratch, sizes),
+    /// Members without scatter all have the same score, so their determinants rank them. That saves the logarithms.
+    fn scale(&self) -> Scale {
+        if self.rank == 0 {
+            Scale::Logarithm { slope: self.slope.into(), intercept: self.intercept.into() }
+        } else {
+            Scale::Cost
         }
     }
+
+    #[inline(always)]
+    fn measure<S: Simd>(&self, simd: S, block: &[Lanes<T>], scratch: &mut [Lanes<T>]) -> Vector<T, S> {
+        let Self { rank, probes, ridges: [ridge, gap_ridge], .. } = *self;
+        let width = self.mean.len();
+        let (mean, rest) = block[1..].split_at(width);
+        let (factor, gram) = rest.split_at(rank * width);
+        let (gap, scratch) = scratch.split_at_mut(width);
+        let (projected, lower) = scratch.split_at_mut((rank + 1) * probes);
+        for ((gap, theirs), &ours) in gap.iter_mut().zip(mean).zip(self.mean) {
+            gap.store(theirs.load(simd) - ours);
+        }
+
+        for (cell, product) in lower.iter_mut().zip(gram) {
+            cell.store(product.load(simd));
+        }
+        for row in 0..rank + 1 {
+            let v = if row < rank { &factor[row * width..][..width] } else { &*gap };
+            lower[gram.len() + row].store(self.project(simd, v, gap, &mut projected[row * probes..]));
+            self.weigh(simd, &mut lower[triangle::row(row)], row, projected);
+        }
+
+        let mut elimination = Elimination::new(simd, splat(simd, ridge.floor), splat(simd, ridge.inverse));
+        let gap_factor = (elimination.run(simd, lower, rank) * gap_ridge.inverse).max_precise(T::of(1.0));
+        if rank == 0 {
+            return gap_factor;
+        }
+        elimination.determinant.push(simd, gap_factor);
+        elimination.determinant.total(simd).mul_add(self.slope, self.intercept) - block[0].load(simd)
+    }
 }
 
-/// The dot product in each lane, in two running sums so that neither waits for the other.
-#[inline(always)]
-fn dot_lanes<T: Real, S: Simd>(simd: S, a: &[Lanes<T>], b: &[Lanes<T>]) -> Vector<T, S> {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<2>(), b.as_chunks::<2>());
-    let [mut even, mut odd] = [splat(simd, T::of(0.0)); 2];
-    for (a, b) in a.iter().zip(b) {
-        even = a[0].load(simd).mul_add(b[0].load(simd), even);
-        odd = a[1].load(simd).mul_add(b[1].load(simd), odd);
-    }
-    if let ([a], [b]) = (a_rest, b_rest) {
-        even = a.load(simd).mul_add(b.load(simd), even);
-    }
-    even + odd
-}
-
-/// Puts the products of `v` with the `N` rows of `tile` in the leading columns of `row`, from `first` on.
+/// Puts the products of `v` with the first `N` rows of `w` in `products`, and returns its product with `gap`.
 #[inline(always)]
 fn project<T: Real, S: Simd, const N: usize>(
     simd: S,
-    tile: &[T],
     v: &[Lanes<T>],
-    matrix: &mut Elimination<'_, T>,
-    (row, first): (usize, usize),
-) {
-    let mut sums = [splat(simd, T::of(0.0)); N];
-    for (v, column) in v.iter().zip(tile.as_chunks::<N>().0) {
-        let v = v.load(simd);
-        for (sum, &cell) in sums.iter_mut().zip(column) {
-            *sum = v.mul_add(cell, *sum);
+    gap: &[Lanes<T>],
+    w: &[T],
+    width: usize,
+    products: &mut [Lanes<T>],
+) -> Vector<T, S> {
+    let gap = &gap[..v.len()];
+    let rows: [&[T]; N] = std::array::from_fn(|row| &w[row * width..][..v.len()]);
+    let mut with_gap = splat(simd, T::of(0.0));
+    let mut sums = [with_gap; N];
+    for column in 0..v.len() {
+        let v = v[column].load(simd);
+        with_gap = v.mul_add(gap[column].load(simd), with_gap);
+        for (sum, row) in sums.iter_mut().zip(rows) {
+            *sum = v.mul_add(row[column], *sum);
         }
     }
-    for (offset, sum) in sums.into_iter().enumerate() {
-        matrix.leading_cell(row, first + offset).store(sum);
+    for (product, sum) in products[..N].iter_mut().zip(sums) {
+        product.store(sum);
     }
+    with_gap
 }

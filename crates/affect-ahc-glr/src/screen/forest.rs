@@ -4,9 +4,9 @@ use crate::{Cluster, Linkage, Merge};
 
 /// The clusters so far, by their number in the dendrogram, and the merges that made them.
 pub(crate) struct Forest {
-    /// `None` once merged into another.
+    /// `None` once merged into another, and for the root.
     clusters: Vec<Option<Cluster>>,
-    /// Whether each is `Some`. This is asked far more often, and stays in cache.
+    /// Whether each is not yet merged. This is asked far more often, and stays in cache.
     live: Vec<bool>,
     leaves: usize,
     pub(crate) merges: Vec<Merge>,
@@ -59,7 +59,8 @@ impl Forest {
         (self.live[left], self.live[right]) = (false, false);
         self.live.push(true);
         let [left, right] = [left, right].map(|id| self.clusters[id].take().expect("only live clusters merge"));
-        self.clusters.push(Some(left.join(&right)));
+        // Nothing is asked of the root, whose scatter is the dearest to add up.
+        self.clusters.push((self.live_count() > 1).then(|| left.join(&right)));
         self.clusters.len() - 1
     }
 

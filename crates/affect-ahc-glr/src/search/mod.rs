@@ -3,6 +3,8 @@
 //! The likelihood ratio is not reducible: a union can be closer to a third cluster than either part was. That rules
 //! out the nearest-neighbour chain, so [`queue`] keeps a lazy heap instead. A [`Screen`](crate::screen::Screen) feeds it lower bounds.
 
+mod agenda;
+mod entry;
 mod exhaustive;
 mod queue;
 
@@ -30,3 +32,5 @@ pub(crate) fn by_glr(mut forest: Forest, glr: Glr, set: InstructionSet, context:
 
 #[cfg(test)]
 mod guard;
+#[cfg(test)]
+mod tests;

@@ -90,9 +90,27 @@ fn many_rows_and_many_columns_merge_as_the_textbook_does() {
 }
 
 #[test]
+fn large_groups_of_wide_rows_merge_as_the_textbook_does() {
+    // Their unions have fewer rows than there are columns, about as many, and more.
+    let sizes = [1, 1, 2, 9, 30, 35, 40, 45, 64, 66, 67, 140];
+    let leaves = Groups::new(&Vec::from_iter(sizes.iter().enumerate().flat_map(|(group, &size)| vec![group; size])));
+    let x = Points::Uniform(1.0).draw(&mut Rng::with_seed(7), sizes.iter().sum(), 131);
+    let textbook = Textbook { x: &x, regulariser: Regulariser::Default, covariance: Covariance::Full };
+    for set in InstructionSet::ALL {
+        let clustering = Agglomerative::new().start_from(leaves.clone()).instruction_set(set);
+        textbook.check(&leaves, &clustering.dendrogram(&x).unwrap());
+    }
+}
+
+#[test]
 fn the_thread_count_changes_nothing_even_with_ties() {
-    for kind in [Points::Uniform(1.0), Points::Lattice(2), Points::Repeated(1e-12)] {
-        let x = kind.draw(&mut Rng::with_seed(3), 2_500, 24);
+    for (kind, rows, width) in [
+        (Points::Uniform(1.0), 2_500, 24),
+        (Points::Lattice(2), 2_500, 24),
+        (Points::Repeated(1e-12), 2_500, 24),
+        (Points::Lattice(2), 600, 131),
+    ] {
+        let x = kind.draw(&mut Rng::with_seed(3), rows, width);
         let [one, three] = [1, 3].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| Agglomerative::new().dendrogram(&x).unwrap())
