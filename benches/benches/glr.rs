@@ -14,7 +14,7 @@ fn main() {
             bencher.iter(|| clustering.dendrogram(&points).expect("the points are usable"));
         });
     };
-    for (rows, width) in [(4_325, 8), (4_325, 16), (4_325, 20), (4_325, 24), (43_250, 20)] {
+    for (rows, width) in [(600, 20), (4_325, 2), (4_325, 8), (4_325, 20), (43_250, 20), (400, 384), (2_000, 384)] {
         bench("best", Agglomerative::new(), rows, width);
     }
     bench("avx2", Agglomerative::new().instruction_set(InstructionSet::Avx2), 4_325, 20);

@@ -12,5 +12,7 @@ def mixture(rows: int, width: int, components: int = 12) -> tuple[Floats, NDArra
     centres = rng.normal(size=(components, width))
     stretches = rng.normal(size=(components, width, width)) / np.sqrt(width)
     labels = rng.integers(components, size=rows, dtype=np.int64)
-    points = centres[labels] + np.einsum("rij,rj->ri", stretches[labels], rng.normal(size=(rows, width)))
+    points = rng.normal(size=(rows, width))
+    for component, (centre, stretch) in enumerate(zip(centres, stretches, strict=True)):
+        points[labels == component] = centre + points[labels == component] @ stretch.T
     return (points - points.mean(axis=0)) / points.std(axis=0), labels
