@@ -20,7 +20,7 @@ pub enum Way {
     Random,
     /// Those labels, under names that are no emotion's
     Renamed,
-    /// Those labels as corrections of the ready model, which then answers as in `ready`
+    /// Those labels as corrections of the ready model
     Corrected,
     /// Those labels, and the other rows unlabelled
     Unlabelled,
@@ -86,7 +86,7 @@ impl<'a, M: Medium> Trial<'a, M> {
         match way {
             Way::Corrected => {
                 let emotions: Vec<Emotion> = labels.iter().map(|label| label.parse()).collect::<Result<_, _>>()?;
-                return self.forced(&self.answers(&M::correct(&rows, &emotions)?)?);
+                return self.score(&M::correct(&rows, &emotions)?);
             }
             Way::Renamed => labels = labels.iter().map(|label| format!("#{label}")).collect(),
             Way::Unlabelled | Way::NoClusters => unlabelled = self.grouped(&rest),

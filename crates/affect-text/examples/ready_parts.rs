@@ -60,7 +60,7 @@ fn main() -> Result {
             Ok(fs::write(work.join("encoder-spelt.json"), serde_json::to_string(&spelt)?)?)
         }
         // Inner folds would reward learning by heart, as the table has several variants of each message.
-        "words" => train("english", Settings::new().c(0.15).weight(Block::Lexicon, 0.36), 110_000, work, &data),
+        "words" => train("english", Settings::new().c(0.15).weight(Block::Lexicon, 0.36), 115_000, work, &data),
         "language" => {
             let unused = [Block::Pairs, Block::Definitions, Block::Relations, Block::Clusters, Block::Lexicon];
             let settings = unused.into_iter().fold(Settings::new(), |settings, block| settings.weight(block, 0.0));

@@ -15,18 +15,18 @@ from logistic import minimise
 from rows import CLASSES, HERE, Row
 
 # Chosen on the development rows: more helps the written messages, and less the neutral comments.
-BALANCE = 0.5
+BALANCE = 0.25
 
-# How far the multilingual head takes the emotions to be equally common. It is unsure, so the commonest ones would take
-# most of its answers. On held-out projections this gains two to three points of macro-F1.
-EVENING = 0.65
+# What a row of a source weighs in the multilingual head, beside its weight in the words model. The English messages
+# are many, and a frozen encoder cannot tell their finer points.
+MULTILINGUAL_WEIGHTS = {"messages": 0.15, "other languages": 2.0}
 
 # The shares of the development lines in other languages that may pass for English, of up to three words and of more.
 # `english()` lets more in, as a text that it turns away gets no answer at all.
 SHORT_WORDS = 3
 PASSING = {"decline_above": (0.2, 0.007), "english_below": (0.02, 0.002)}
 
-PROJECTED_LINES_A_LANGUAGE = 150
+PROJECTED_LINES_A_LANGUAGE = {"train": 150, "dev": 40}
 DECAY = 3e-3
 
 
@@ -42,14 +42,6 @@ def by_source(labelled: Sequence[Row]) -> torch.Tensor:
 
 def priors(dev: Sequence[Row]) -> torch.Tensor:
     return by_source(dev) @ shares_of(dev) / by_source(dev).sum()
-
-
-def evening(shares: torch.Tensor) -> torch.Tensor:
-    """Offsets that even out the emotions' shares, and leave neutral's as it is."""
-    felt = torch.arange(len(CLASSES)) != rows.NEUTRAL
-    evened = shares ** (1 - EVENING)
-    evened *= shares[felt].sum() / evened[felt].sum()
-    return (evened / shares).log() * felt
 
 
 def calibrate(parts: Sequence[torch.Tensor], dev: Sequence[Row]) -> tuple[list[float], torch.Tensor]:
@@ -103,22 +95,44 @@ def multilingual(labelled: Sequence[Row], work: Path) -> dict[str, object]:
     names = sorted({row.source for row in train})
     sources = torch.tensor([names.index(row.source) for row in train])
     shares = shares_of(train)
-    weights = torch.tensor([tables.weight(row) for row in train]) * (shares @ shares.mean(0).rsqrt())
+    weights = torch.tensor([tables.weight(row) * MULTILINGUAL_WEIGHTS.get(row.source, 1) for row in train])
+    weights *= shares @ shares.mean(0).rsqrt()
     matrix, offsets = torch.zeros(features.shape[1], len(CLASSES)), torch.zeros(len(names), len(CLASSES))
     minimise([matrix, offsets], lambda: features @ matrix + offsets[sources], shares, weights, DECAY)
     matrix /= spread
-    (factor,), offsets = calibrate([teacher.features([row.text for row in dev], work) @ matrix], dev)
-    return head(0, factor * matrix, offsets + evening(priors(dev)))
+    factor, offsets = calibrate_abroad(teacher.features([row.text for row in dev], work) @ matrix, dev)
+    return head(0, factor * matrix, offsets)
+
+
+def calibrate_abroad(scores: torch.Tensor, dev: Sequence[Row]) -> tuple[torch.Tensor, torch.Tensor]:
+    """What multiplies the scores, and the classes' offsets.
+
+    They make the emotions equally common in the projections, the only rows in other languages that people labelled. The
+    head is unsure, so otherwise the commonest would take most of its answers. Those have no neutral rows, so neutral's
+    offset comes from the rest.
+    """
+    is_projected = torch.tensor([row.source == "projections" for row in dev])
+    is_felt = torch.arange(len(CLASSES)) != rows.NEUTRAL
+    felt, shares = scores[is_projected][:, is_felt], shares_of(dev)[is_projected][:, is_felt]
+    factor, offsets, neutral = torch.ones(1), torch.zeros(len(CLASSES)), torch.zeros(1)
+    minimise(
+        [factor, offsets], lambda: factor * felt + offsets[is_felt], shares / shares.mean(0), torch.ones(len(felt))
+    )
+    others = by_source(dev) * ~is_projected
+    minimise([neutral], lambda: factor * scores + offsets + neutral * ~is_felt, shares_of(dev), others)
+    return factor, offsets + neutral * ~is_felt
 
 
 def main(data: Path, projections: Path, work: Path) -> None:
     labelled = rows.english(data)
     fitted = english([row for row in labelled if row.split == "dev"], work)
     (HERE.parent / "data/english.json").write_text(json.dumps(fitted) + "\n")
+    labelled += [row for row in rows.other_languages() if row.split != "test"]
     rng = random.Random(0)
     for subtitles in rows.projections(projections).values():
-        own = [row for row in subtitles if row.split == "train"]
-        labelled += rng.sample(own, min(len(own), PROJECTED_LINES_A_LANGUAGE))
+        for split, count in PROJECTED_LINES_A_LANGUAGE.items():
+            own = [row for row in subtitles if row.split == split]
+            labelled += rng.sample(own, min(len(own), count))
     (HERE.parent / "data/multilingual.json").write_text(json.dumps(multilingual(labelled, work)) + "\n")
 
 

@@ -134,8 +134,9 @@ def lengths(angry: dict[str, list[str]], neutral: dict[str, list[str]]) -> Table
         yield f"angry {name}, with thanks or a signature", *ended
         yield f"angry {name}, amid four neutral ones", *(staying("anger", map(in_mail, k), o) for k, o in cases)
     for name, own in neutral.items():
-        joined = ["\n".join(rng.sample(own, 60)) for _ in range(50)]
-        yield f"sixty neutral {name}, joined", *(staying("neutral", joined, options) for options in MODELS.values())
+        for count in (20, 60):
+            joined = ["\n".join(rng.sample(own, count)) for _ in range(50)]
+            yield f"{count} neutral {name}, joined", *(staying("neutral", joined, o) for o in MODELS.values())
 
 
 def long_texts(data: Path, split: str) -> Table:
@@ -153,6 +154,7 @@ def languages(data: Path, projections: Path) -> Table:
         tests[name] = texts(read(data / f"text-tests/{name}.csv"))
     tests["dailydialog, up to three words"] = [text for text in tests["dailydialog"] if len(text.split()) <= 3]
     tests["SemEval"] = texts(headlines(data))
+    tests["test messages in other languages"] = [row.text for row in rows.other_languages() if row.split == "test"]
     tests["hard.csv, not in English"] = texts(r for r in read(HERE / "messages/hard.csv") if r["kind"] in LANGUAGES)
     tests["test messages"] = texts(written("test"))
     yield "Texts", "Declined"

@@ -11,6 +11,7 @@ from pathlib import Path
 HERE = Path(__file__).parent
 CLASSES = ("anger", "disgust", "fear", "joy", "neutral", "sadness", "surprise")
 NEUTRAL = CLASSES.index("neutral")
+OTHER_LANGUAGES = HERE / "messages/other-languages.tsv"
 NAMES = (HERE / "names.txt").read_text().split()
 
 # Courtesy is no joy and a question no surprise. The labels that are missing here, such as gratitude and approval, are
@@ -97,14 +98,23 @@ def projections(folder: Path) -> dict[str, list[Row]]:
     }
 
 
+def written(path: Path, source: str) -> Iterator[Row]:
+    """A tenth are the test, and half as many choose the settings. A pair of negations stays together."""
+    cells = [line.split("\t") for line in lines(path)[1:]]
+    for index, (label, kind, text) in enumerate(cells):
+        drawn = lot(cells[index - index % 2][2] if path.stem.startswith("negation") else text)
+        split = "test" if drawn < 10 else "dev" if drawn < 15 else "train"
+        yield Row(text.replace("\\n", "\n"), (label,), source, split, kind)
+
+
 def messages() -> Iterator[Row]:
-    """A tenth are the test, and as many again choose the settings. A pair of negations stays together."""
-    for path in sorted(HERE.glob("messages/*.tsv")):
-        cells = [line.split("\t") for line in lines(path)[1:]]
-        for index, (label, kind, text) in enumerate(cells):
-            drawn = lot(cells[index - index % 2][2] if path.stem.startswith("negation") else text)
-            split = "test" if drawn < 10 else "dev" if drawn < 20 else "train"
-            yield Row(text.replace("\\n", "\n"), (label,), "messages", split, kind)
+    for path in sorted(set(HERE.glob("messages/*.tsv")) - {OTHER_LANGUAGES}):
+        yield from written(path, "messages")
+
+
+def other_languages() -> Iterator[Row]:
+    """The `kind` of each is its language."""
+    return written(OTHER_LANGUAGES, "other languages")
 
 
 def lexicon() -> Iterator[Row]:

@@ -19,7 +19,14 @@ EPOCHS = 4
 SAMPLED = {"comments": 0.8, "subtitles": 0.7, "lexicon": 1.0, "messages": 1.0}
 
 # What a row of each source weighs in a linear model. Subtitles often need their scene to be understood.
-WEIGHTS = {"comments": 1.0, "subtitles": 0.6, "projections": 0.6, "lexicon": 1.5, "messages": 3.0}
+WEIGHTS = {
+    "comments": 1.0,
+    "subtitles": 0.6,
+    "projections": 0.6,
+    "lexicon": 1.5,
+    "messages": 1.2,
+    "other languages": 3.0,
+}
 
 # XED's neutral lines are over a third of it, and many carry a mild emotion.
 NEUTRAL_SUBTITLE_SHARE = 0.4
@@ -65,6 +72,7 @@ def for_language(english: list[Row], data: Path, projections: Path, split: str) 
     for subtitles in rows.projections(projections).values():
         own = [row.text for row in subtitles if row.split == split and is_latin(row.text)]
         texts += [("other", text) for text in own[:LINES_A_LANGUAGE]]
+    texts += [("other", row.text) for row in rows.other_languages() if row.split == split and is_latin(row.text)]
     if split == "dev":
         yield from ({"label": label, "text": text} for label, text in texts)
         return

@@ -11,6 +11,9 @@ from rows import HERE, NAMES, Row, lines
 # No passage that a ready model reads at once is much longer.
 JOINED_CHARACTERS = 240
 
+# The messages of an epoch that also come with courtesy or routine sentences around them.
+WRAPPED_SHARE = 0.25
+
 
 def read_phrases() -> dict[str, list[str]]:
     sections = (section.split("]\n", 1) for section in (HERE / "phrases.txt").read_text().split("\n[")[1:])
@@ -36,7 +39,7 @@ class Variants:
         """Every row and some made from them. Each comes with its first wording, unless its meaning has moved."""
         for row in self.rows:
             yield self.with_other_people(row), row.text
-        for row in self.messages:
+        for row in self.rng.sample(self.messages, int(WRAPPED_SHARE * len(self.messages))):
             made = self.with_courtesy(row) if self.rng.random() < 0.55 else self.with_routine(row)
             yield self.with_other_people(made), ""
         for row in self.adjectives:

@@ -12,11 +12,11 @@ use affect_core::ndarray::{Array1, Array2, ArrayView1};
 use affect_core::{Classes, Context, DecisionRule, Emotion, Error, Fit, Label, Result, Select, SparseRows, Transform};
 use affect_metrics::HeldOut;
 use affect_profiles::FewLabels;
-use affect_svm::{Ceilings, Hyperplanes, LinearSvm, SoftmaxCalibrator};
+use affect_svm::{Ceilings, Hyperplanes, LinearSvm, MultiLabelSvm, SoftmaxCalibrator};
 
 use crate::FeatureBlock;
 use crate::limits::{MAX_FEW_CLASSES, MAX_FEW_TEXTS};
-use crate::training::{Entry, Task, Trainer, in_own_order, solve_flags, trainer_setters};
+use crate::training::{Entry, TOLERANCE, Task, Trainer, in_own_order, row_slices, solve_flags, trainer_setters};
 use few_labels::Labels;
 pub use model::TextClassifierModel;
 #[cfg(feature = "bundled")]
@@ -186,6 +186,19 @@ impl Task for OneLabel {
 
     fn solve(&self, matrix: &SparseRows, rows: &[usize], c: f64, context: &Context<'_>) -> Result<Hyperplanes> {
         solve_flags(LinearSvm::new().c(c), matrix, self.flags.view(), rows, context)
+    }
+
+    /// With many classes, writing out their weights would take longer than finding them.
+    fn score(
+        &self,
+        matrix: &SparseRows,
+        rows: &[usize],
+        c: f64,
+        tested: &[usize],
+        context: &Context<'_>,
+    ) -> Result<Array2<f64>> {
+        let svm = MultiLabelSvm::new(LinearSvm::new().c(c).tolerance(TOLERANCE));
+        svm.fit_and_score(matrix, &row_slices(self.flags.view(), rows), tested, context)
     }
 
     /// The Brier score after calibration, which unlike the log loss no single mislabelled row can dominate.

@@ -15,7 +15,7 @@ use crate::{Block, Settings, TextClassifierModel};
 
 /// Chosen on development messages: mails, angry ones with courtesy around them, and neutral ones joined.
 const PASSAGES: Passages =
-    Passages { whole_bytes: 220, passage_bytes: 80, neutral: Emotion::Neutral as usize, lead: 22.0, reach: 14.0 };
+    Passages { whole_bytes: 160, passage_bytes: 80, neutral: Emotion::Neutral as usize, lead: 150.0 };
 
 /// The bundled English model, which reads words and their order. The first call decodes it, in about 30 ms.
 ///

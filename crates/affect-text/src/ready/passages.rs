@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use affect_core::ndarray::{Array1, ArrayView2};
+use affect_core::ndarray::{Array1, ArrayView2, Axis};
 use affect_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -17,10 +17,8 @@ pub(super) struct Passages {
     pub passage_bytes: usize,
     /// The index of the class that shows no emotion.
     pub neutral: usize,
-    /// How many more passages the clearest one of each emotion counts for, if it is certain.
+    /// How many more passages the clearest one of each emotion counts for, if it is certain and no other emotion shows.
     pub lead: f64,
-    /// Past so many passages the lead shrinks, since the more there are, the likelier a false alarm is among them.
-    pub reach: f64,
 }
 
 impl Passages {
@@ -42,15 +40,18 @@ impl Passages {
 
     /// What each passage counts for, given its `probabilities`. The shares sum to 1.
     ///
-    /// Each counts once, and the clearest of each emotion counts for more. So one clear passage carries a mail, but
-    /// not sixty neutral lines.
+    /// Each counts once, and the clearest of each emotion counts for more, as far as it stands out from all that the
+    /// passages show of other emotions. So one clear passage carries a calm mail. Among many mixed lines it is likelier
+    /// a false alarm, and carries nothing.
     pub fn shares(&self, probabilities: ArrayView2<'_, f64>) -> Array1<f64> {
-        let lead = self.lead * (self.reach / probabilities.nrows() as f64).min(1.0);
+        let totals = probabilities.sum_axis(Axis(0));
+        let felt = totals.sum() - totals[self.neutral];
         let mut weights = Array1::<f64>::ones(probabilities.nrows());
         for (class, column) in probabilities.columns().into_iter().enumerate() {
             let clearest = column.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1));
-            if let Some((passage, probability)) = clearest.filter(|_| class != self.neutral) {
-                weights[passage] += lead * probability.powi(2);
+            if let Some((passage, probability)) = clearest.filter(|&(_, &p)| class != self.neutral && p > 0.0) {
+                let focus = probability / (probability + (felt - totals[class]).max(0.0));
+                weights[passage] += self.lead * (probability * focus).powi(2);
             }
         }
         &weights / weights.sum()
@@ -63,6 +64,6 @@ impl Passages {
 
     pub fn validate(&self, classes: usize) -> Result<()> {
         Error::check_at_least("classes", self.neutral.saturating_add(1), classes)?;
-        Error::check_within("leads", 0.0..=1e6, [&self.lead, &self.reach])
+        Error::check_within("leads", 0.0..=1e6, [&self.lead])
     }
 }

@@ -29,7 +29,7 @@ impl<'a, T: Task> InnerFolds<'a, T> {
     pub fn score(&self, matrix: &SparseRows, c: f64, context: &Context<'_>) -> Result<HeldOut> {
         let weights = self.task.weights().select_rows(&self.rows);
         self.score_by(&context.with_weights(&weights), |test, context| {
-            self.task.solve(matrix, &self.rows, c, context)?.decision_values(&matrix.select_rows(test))
+            self.task.score(matrix, &self.rows, c, test, context)
         })
     }
 

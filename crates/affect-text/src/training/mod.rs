@@ -39,6 +39,9 @@ const SEARCH_ENTRIES: f64 = 8e6;
 /// With more outputs than this, that sample shrinks in proportion.
 const SEARCH_OUTPUTS: usize = 32;
 
+/// With fewer distinct texts to an output, most are missing from a fold.
+const GROUPS_AN_OUTPUT: usize = 4;
+
 /// The rows to hold out when choosing settings, and when calibrating.
 const SEARCH_HELD_OUT: usize = 2_000;
 const CALIBRATION_HELD_OUT: usize = 6_000;
@@ -133,7 +136,7 @@ impl<B: FeatureBlock> Trainer<B> {
         Ok(Plan { dictionary, design, encoder, settings, groups })
     }
 
-    /// A search from `start` on as many of `rows` as it has time for, unless they have too few `groups` for folds.
+    /// A search from `start` on as many of `rows` as it has time for, unless those are too few for folds.
     fn search<'a, T: Task>(
         &self,
         task: &'a T,
@@ -147,7 +150,7 @@ impl<B: FeatureBlock> Trainer<B> {
         let affordable = task.weights().len() as f64 * SEARCH_ENTRIES / work as f64;
         let sample = rows.select_rows(&self.sample(rows.len(), affordable as usize));
         let groups = groups.select_rows(&sample);
-        if groups.count() < FOLDS {
+        if groups.count() < FOLDS || sample.len() < rows.len().min(GROUPS_AN_OUTPUT * task.outputs()) {
             return Ok(None);
         }
         let matrix = design.matrix(&sample, &start, context)?;
@@ -171,6 +174,6 @@ impl<B: FeatureBlock> Trainer<B> {
 fn fold_groups(texts: &[&str], outputs: usize, context: &Context<'_>) -> Result<Option<Groups>> {
     let given = context.groups(texts.len())?.cloned();
     let copies = Groups::new(texts);
-    let is_enough = copies.count() >= (4 * outputs).max(30);
+    let is_enough = copies.count() >= (GROUPS_AN_OUTPUT * outputs).max(30);
     Ok(is_enough.then(|| given.filter(|groups| groups.count() >= FOLDS).unwrap_or(copies)))
 }

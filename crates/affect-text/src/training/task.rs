@@ -1,7 +1,7 @@
 //! What the three kinds of model tell the trainer, and what they share in doing so.
 
-use affect_core::ndarray::{Array1, ArrayView2};
-use affect_core::{Context, Fit, Result, SparseRows};
+use affect_core::ndarray::{Array1, Array2, ArrayView2};
+use affect_core::{Context, Fit, Result, Select, SparseRows};
 use affect_metrics::HeldOut;
 use affect_svm::{Hyperplanes, LinearSvm, MultiLabelSvm};
 
@@ -21,6 +21,18 @@ pub(crate) trait Task: Sync {
 
     /// Fits a hyperplane for each output to `matrix`, which holds `rows` in order. `context` has their weights.
     fn solve(&self, matrix: &SparseRows, rows: &[usize], c: f64, context: &Context<'_>) -> Result<Hyperplanes>;
+
+    /// The scores of the rows `tested` of `matrix`, from such a fit.
+    fn score(
+        &self,
+        matrix: &SparseRows,
+        rows: &[usize],
+        c: f64,
+        tested: &[usize],
+        context: &Context<'_>,
+    ) -> Result<Array2<f64>> {
+        self.solve(matrix, rows, c, context)?.decision_values(&matrix.select_rows(tested))
+    }
 
     /// How badly each row is scored, weighted, on a scale that does not depend on the scale of the scores.
     fn losses(&self, held_out: &HeldOut, context: &Context<'_>) -> Result<Array1<f64>>;

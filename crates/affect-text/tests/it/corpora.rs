@@ -80,6 +80,21 @@ fn race_and_gender_move_no_mean_probability_by_a_hundredth() {
 }
 
 #[test]
+#[cfg(feature = "bundled")]
+#[ignore = "needs the GoEmotions corpus"]
+fn twenty_or_sixty_neutral_comments_joined_stay_neutral() {
+    let comments = goemotions::read(data_path("data/goemotions")).unwrap().test;
+    let labelled = comments.texts.iter().zip(comments.label_sets());
+    let neutral = Vec::from_iter(labelled.filter(|(_, set)| set[..] == ["neutral"]).map(|(text, _)| text.as_str()));
+    for count in [20, 60] {
+        let joined = Vec::from_iter(neutral.chunks_exact(count).map(|lines| lines.join("\n")));
+        let answers = affect_text::english().predict(&joined).unwrap();
+        let staying = answers.iter().filter(|&&answer| answer == Some(affect_text::Emotion::Neutral)).count();
+        assert!(10 * staying >= 9 * joined.len(), "{staying} of {} with {count} lines", joined.len());
+    }
+}
+
+#[test]
 #[ignore = "needs the GoEmotions corpus"]
 fn the_sure_answers_of_a_rare_class_are_as_right_as_they_claim() {
     // Remorse is about a hundredth of the comments, and raters gave it to only some of those that say "sorry".
