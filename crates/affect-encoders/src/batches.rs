@@ -7,7 +7,7 @@ use affect_core::ndarray::Array2;
 use affect_core::{Error, Result};
 use rayon::prelude::*;
 
-use crate::transformer::Workspace;
+use crate::transformer::{Crew, Workspace};
 
 /// The positions in a full batch: enough to repay fetching the weights, few enough to stay in the cache.
 const BATCH_POSITIONS: usize = 512;
@@ -30,15 +30,20 @@ pub(crate) fn encode_in_batches(
 ) -> Result<Array2<f64>> {
     let mut cells = vec![0.0; lengths.len() * dimension];
     let mut rest = cells.as_mut_slice();
-    let batches = cut(lengths).into_iter().map(|batch| {
+    let batches = cut(lengths);
+    let threads = Crew::size(batches.len());
+    let batches = batches.into_iter().map(|batch| {
         let rows = rest.split_off_mut(..batch.len() * dimension).expect("the batches partition the rows");
         (batch, rows)
     });
     report(0..0)?;
-    batches.par_bridge().try_for_each_init(Workspace::default, |workspace, (batch, rows)| {
-        encode(batch.clone(), rows, workspace);
-        report(batch)
-    })?;
+    batches.par_bridge().try_for_each_init(
+        || Workspace::new(threads),
+        |workspace, (batch, rows)| {
+            encode(batch.clone(), rows, workspace);
+            report(batch)
+        },
+    )?;
     Ok(Array2::from_shape_vec((lengths.len(), dimension), cells).expect("there is one row for each sequence"))
 }
 

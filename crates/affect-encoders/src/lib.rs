@@ -8,6 +8,7 @@ mod fingerprint;
 mod hub;
 mod kernels;
 mod opening;
+mod precision;
 mod record;
 mod saved;
 mod small_bert;
@@ -22,6 +23,7 @@ mod transformer;
 pub use affect_core::{Context, InstructionSet, Progress, ndarray, prelude};
 
 pub use error::{Error, Result};
+pub use precision::Precision;
 pub use record::EncoderRecord;
 pub use saved::SavedEncoder;
 pub use small_bert::SmallBert;

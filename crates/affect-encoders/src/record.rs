@@ -1,11 +1,12 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::source::{Source, is_model_name, is_plain_name};
-use crate::{Error, Result};
+use crate::{Error, Precision, Result};
 
-/// What a saved classifier keeps of its encoder: where it came from, at which commit, and a fingerprint of it.
+/// What a saved classifier keeps of its encoder: where it came from, at which commit and precision, and a
+/// fingerprint of it.
 ///
 /// The fingerprint is a hash of the weights, vocabulary and settings that shape the features. It catches a model
 /// that was replaced or damaged; it is not a signature.
@@ -26,11 +27,23 @@ pub struct EncoderRecord {
     source: Source,
     commit: Option<String>,
     fingerprint: u128,
+    precision: Precision,
 }
 
 impl EncoderRecord {
     pub(crate) fn new(source: &Source, commit: Option<&str>, fingerprint: u128) -> Self {
-        Self { source: source.clone(), commit: commit.map(str::to_owned), fingerprint }
+        Self {
+            source: source.clone(),
+            commit: commit.map(str::to_owned),
+            fingerprint,
+            precision: Precision::SixteenBits,
+        }
+    }
+
+    /// The record of the same encoder at another precision, whose features differ by its rounding.
+    #[must_use]
+    pub fn at(self, precision: Precision) -> Self {
+        Self { precision, ..self }
     }
 
     /// Where the encoder was opened from.
@@ -48,6 +61,11 @@ impl EncoderRecord {
         self.fingerprint
     }
 
+    /// What the encoder ran at, and runs at when it is reopened on any CPU. The fingerprint does not depend on it.
+    pub fn precision(&self) -> Precision {
+        self.precision
+    }
+
     /// The record of the same encoder in another place, for a model that has moved.
     ///
     /// # Errors
@@ -57,7 +75,7 @@ impl EncoderRecord {
         let source = resolve(name_or_folder.as_ref())?;
         // A renamed model keeps its history.
         let commit = self.commit().filter(|_| matches!(source, Source::Hub(_)));
-        Ok(Self::new(&source, commit, self.fingerprint))
+        Ok(Self::new(&source, commit, self.fingerprint).at(self.precision))
     }
 }
 
@@ -76,17 +94,32 @@ pub(crate) fn resolve(name_or_folder: &Path) -> Result<Source> {
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "EncoderRecord")]
 struct Saved {
-    /// A name is `owner/model`, or `owner/model@commit`.
-    source: Source,
+    source: SavedSource,
     /// Bytes, because many formats have no 128-bit integer.
     fingerprint: [u8; 16],
 }
 
+/// A name is `owner/model`, or `owner/model@commit`. New variants go last.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Source")]
+enum SavedSource {
+    Hub(String),
+    Folder(PathBuf),
+    HubInEightBits(String),
+    FolderInEightBits(PathBuf),
+}
+
 impl From<EncoderRecord> for Saved {
     fn from(record: EncoderRecord) -> Self {
-        let source = match (record.source, record.commit) {
-            (Source::Hub(name), Some(commit)) => Source::Hub(format!("{name}@{commit}")),
-            (source, _) => source,
+        let pinned = |name: String| match &record.commit {
+            Some(commit) => format!("{name}@{commit}"),
+            None => name,
+        };
+        let source = match (record.source, record.precision) {
+            (Source::Hub(name), Precision::SixteenBits) => SavedSource::Hub(pinned(name)),
+            (Source::Hub(name), Precision::EightBits) => SavedSource::HubInEightBits(pinned(name)),
+            (Source::Folder(folder), Precision::SixteenBits) => SavedSource::Folder(folder),
+            (Source::Folder(folder), Precision::EightBits) => SavedSource::FolderInEightBits(folder),
         };
         Self { source, fingerprint: record.fingerprint.to_be_bytes() }
     }
@@ -95,12 +128,18 @@ impl From<EncoderRecord> for Saved {
 impl From<Saved> for EncoderRecord {
     fn from(saved: Saved) -> Self {
         let fingerprint = u128::from_be_bytes(saved.fingerprint);
-        if let Source::Hub(pinned) = &saved.source
+        let (source, precision) = match saved.source {
+            SavedSource::Hub(name) => (Source::Hub(name), Precision::SixteenBits),
+            SavedSource::HubInEightBits(name) => (Source::Hub(name), Precision::EightBits),
+            SavedSource::Folder(folder) => (Source::Folder(folder), Precision::SixteenBits),
+            SavedSource::FolderInEightBits(folder) => (Source::Folder(folder), Precision::EightBits),
+        };
+        if let Source::Hub(pinned) = &source
             && let Some((name, commit)) = pinned.split_once('@')
             && is_plain_name(commit)
         {
-            return Self::new(&Source::Hub(name.to_owned()), Some(commit), fingerprint);
+            return Self::new(&Source::Hub(name.to_owned()), Some(commit), fingerprint).at(precision);
         }
-        Self { source: saved.source, commit: None, fingerprint }
+        Self { source, commit: None, fingerprint, precision }
     }
 }

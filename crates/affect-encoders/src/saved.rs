@@ -40,7 +40,8 @@ impl<E> SavedEncoder<E> {
         Ok(self.opened.get_or_init(|| encoder))
     }
 
-    /// Takes a `copy` of the encoder, such as one in another folder, in place of this one.
+    /// Takes a `copy` of the encoder, such as one in another folder, in place of this one. A copy at another precision
+    /// is reopened at this one's when it is first needed.
     ///
     /// # Errors
     ///
@@ -51,7 +52,8 @@ impl<E> SavedEncoder<E> {
             let own = self.record.source();
             return Err(Error::Invalid(format!("the encoder {given} has other weights than {own} had in training")));
         }
-        *self = copy;
+        let precision = self.record.precision();
+        *self = if copy.record.precision() == precision { copy } else { copy.record.at(precision).into() };
         Ok(())
     }
 }

@@ -40,6 +40,7 @@ pub fn write_text_model(folder: impl AsRef<Path>, seed: u64) -> io::Result<()> {
     tensors.add_with_bias("embeddings.LayerNorm", &[WIDTH]);
     tensors.add_layers(
         "encoder.layer",
+        WIDTH,
         ["attention.self.query", "attention.self.key", "attention.self.value", "attention.output.dense"],
         ["intermediate.dense", "output.dense"],
         ["attention.output.LayerNorm", "output.LayerNorm"],
@@ -87,23 +88,33 @@ pub fn write_text_model(folder: impl AsRef<Path>, seed: u64) -> io::Result<()> {
 
 /// Writes a Whisper encoder to `folder`: 3 blocks of 24 features, from windows of up to 2 s.
 pub fn write_speech_model(folder: impl AsRef<Path>, seed: u64) -> io::Result<()> {
+    write_whisper(folder.as_ref(), seed, WIDTH)
+}
+
+/// As [`write_speech_model`], with blocks of 128 features: wide enough to run in eight bits.
+pub fn write_wide_speech_model(folder: impl AsRef<Path>, seed: u64) -> io::Result<()> {
+    write_whisper(folder.as_ref(), seed, 128)
+}
+
+fn write_whisper(folder: &Path, seed: u64, width: usize) -> io::Result<()> {
     let mut tensors = Tensors::default();
-    tensors.add_with_bias("model.encoder.conv1", &[WIDTH, 80, 3]);
-    tensors.add_with_bias("model.encoder.conv2", &[WIDTH, WIDTH, 3]);
-    tensors.add("model.encoder.embed_positions.weight", &[100, WIDTH]);
-    tensors.add_with_bias("model.encoder.layer_norm", &[WIDTH]);
+    tensors.add_with_bias("model.encoder.conv1", &[width, 80, 3]);
+    tensors.add_with_bias("model.encoder.conv2", &[width, width, 3]);
+    tensors.add("model.encoder.embed_positions.weight", &[100, width]);
+    tensors.add_with_bias("model.encoder.layer_norm", &[width]);
     tensors.add_layers(
         "model.encoder.layers",
+        width,
         ["self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj", "self_attn.out_proj"],
         ["fc1", "fc2"],
         ["self_attn_layer_norm", "final_layer_norm"],
     );
-    tensors.write(folder.as_ref(), seed)?;
+    tensors.write(folder, seed)?;
     let config = json!({
-        "model_type": "whisper", "d_model": WIDTH, "encoder_ffn_dim": INNER_WIDTH, "encoder_attention_heads": HEADS,
+        "model_type": "whisper", "d_model": width, "encoder_ffn_dim": INNER_WIDTH, "encoder_attention_heads": HEADS,
         "encoder_layers": LAYERS, "activation_function": "gelu", "num_mel_bins": 80, "max_source_positions": 100,
     });
-    fs::write(folder.as_ref().join("config.json"), config.to_string())
+    fs::write(folder.join("config.json"), config.to_string())
 }
 
 /// Names and shapes.
@@ -120,13 +131,20 @@ impl Tensors {
         self.add(&format!("{name}.bias"), &shape[..1]);
     }
 
-    fn add_layers(&mut self, stack: &str, attention: [&str; 4], [expand, contract]: [&str; 2], norms: [&str; 2]) {
+    fn add_layers(
+        &mut self,
+        stack: &str,
+        width: usize,
+        attention: [&str; 4],
+        [expand, contract]: [&str; 2],
+        norms: [&str; 2],
+    ) {
         for layer in 0..LAYERS {
             let mut add = |part, shape: &[usize]| self.add_with_bias(&format!("{stack}.{layer}.{part}"), shape);
-            attention.into_iter().for_each(|part| add(part, &[WIDTH, WIDTH]));
-            add(expand, &[INNER_WIDTH, WIDTH]);
-            add(contract, &[WIDTH, INNER_WIDTH]);
-            norms.into_iter().for_each(|part| add(part, &[WIDTH]));
+            attention.into_iter().for_each(|part| add(part, &[width, width]));
+            add(expand, &[INNER_WIDTH, width]);
+            add(contract, &[width, INNER_WIDTH]);
+            norms.into_iter().for_each(|part| add(part, &[width]));
         }
     }
 

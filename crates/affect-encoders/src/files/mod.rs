@@ -1,5 +1,6 @@
 //! Finds and reads the files of a model, in a folder or on the hub.
 
+mod byte_string;
 mod packed;
 mod tensors;
 mod weights;
@@ -14,6 +15,7 @@ use crate::fingerprint::Fingerprint;
 use crate::hub::Repository;
 use crate::source::{CONFIG, Source};
 use crate::{Error, Result};
+pub(crate) use byte_string::byte_string;
 pub(crate) use packed::{Packed, Packing};
 pub(crate) use tensors::Tensors;
 pub(crate) use weights::Weights;

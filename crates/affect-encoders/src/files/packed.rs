@@ -18,6 +18,7 @@ enum Tensor {
     Exact(Vec<f32>),
     /// Whole numbers, and what one unit of each row is worth.
     Rounded {
+        #[serde(deserialize_with = "super::byte_string")]
         values: Vec<i8>,
         scales: Vec<f32>,
     },

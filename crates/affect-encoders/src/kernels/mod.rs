@@ -3,12 +3,19 @@
 //! Every kernel computes a row by the same operations in the same order, whatever rows lie around it. That is why
 //! features do not depend on the batch or the thread count.
 
-mod lanes;
+mod attention;
+mod bytes;
+mod dot_products;
+mod layout;
+mod pairs;
 mod product;
-mod rounded;
 mod rowwise;
+mod tile;
 
-pub(crate) use lanes::LANES;
-pub(crate) use product::{Panels, Strided, add_product};
-pub(crate) use rounded::RoundedPanels;
-pub(crate) use rowwise::{gelu, layer_norm, softmax};
+pub(crate) use attention::{Head, HeadScratch};
+pub(crate) use bytes::fits_bytes;
+pub(crate) use dot_products::has_byte_products;
+pub(crate) use layout::Strided;
+pub(crate) use product::{Matrix, Output, TILE_ROWS};
+pub(crate) use rowwise::layer_norm;
+pub(crate) use tile::Terms;

@@ -1,263 +1,229 @@
-//! The blocked matrix product, where nearly all the time goes.
+//! The blocked matrix product, where most of the time goes.
 
-use std::array;
+use fearless_simd::{Level, dispatch, f32x16, i32x4, i32x16, prelude::*};
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use super::layout::{LANES, Line, Strided, load_lanes, prefetch, store_lanes, transpose};
+use super::rowwise::gelu;
+use super::tile::{Terms, Tile};
+use super::{bytes, pairs};
 
-use super::lanes::LANES;
+/// The rows of a full tile. Their sums, and a line of each panel, fit in the registers.
+pub(crate) const TILE_ROWS: usize = 6;
 
-/// The depth of a block: this much of a panel stays in the first-level cache while the rows pass over it.
-const BLOCK_DEPTH: usize = 256;
+/// The rows of the tiles that take what is left.
+const FEW_ROWS: usize = 2;
+
+/// The panels of the widest tile.
+const MOST_PANELS: usize = 4;
 
 /// The rows of a block: these stay in the second-level cache while the panels pass over them.
-const BLOCK_ROWS: usize = 192;
+const BLOCK_ROWS: usize = 96;
 
-/// Four bytes of a matrix: a number, or a pair of rounded ones.
-pub(crate) trait Term: Copy + Default {
-    /// The product of some `rows`, each as long as `panel`, with its columns.
-    fn multiply<S: Simd, const ROWS: usize>(simd: S, rows: [&[Self]; ROWS], panel: &[Line<Self>]) -> [f32x16<S>; ROWS];
+/// What becomes of a product and its bias.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Output {
+    Replace,
+    /// Replaces the output, after the activation.
+    Gelu,
+    Add,
 }
 
-impl Term for f32 {
-    #[inline(always)]
-    fn multiply<S: Simd, const ROWS: usize>(simd: S, rows: [&[f32]; ROWS], panel: &[Line<f32>]) -> [f32x16<S>; ROWS] {
-        let mut tile = [f32x16::splat(simd, 0.0); ROWS];
-        for step in 0..panel.len() {
-            let line = f32x16::load_array_ref(simd, &panel[step].0);
-            for (sums, row) in tile.iter_mut().zip(rows) {
-                *sums = line.mul_add(row[step], *sums);
-            }
-        }
-        tile
-    }
+/// The right side of a product and its bias, in the order that they are read: panels of `LANES` columns, row by row.
+pub(crate) struct Matrix {
+    terms: Terms,
+    inputs: usize,
+    outputs: usize,
+    lines: Vec<Line<i32>>,
+    panels: Vec<Columns>,
+    /// For bytes, what each value of a left row is multiplied by.
+    factors: Vec<f32>,
 }
 
-/// Rows that start `stride` apart in `values`. They may overlap, which makes a convolution a plain product.
-#[derive(Clone, Copy)]
-pub(crate) struct Strided<'a, T = f32> {
-    pub(crate) values: &'a [T],
-    pub(crate) stride: usize,
-    pub(crate) rows: usize,
-}
-
-impl<'a, T> Strided<'a, T> {
-    /// All of `values`, as adjoining rows of `width`.
-    pub(crate) fn dense(values: &'a [T], width: usize) -> Self {
-        Self { values, stride: width, rows: values.len() / width }
-    }
-
-    /// The first `width` values of a row.
-    #[inline(always)]
-    pub(super) fn row(&self, row: usize, width: usize) -> &'a [T] {
-        &self.values[row * self.stride..][..width]
-    }
-}
-
-/// One row of a panel.
+/// How the sums of a panel become outputs.
 #[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-pub(crate) struct Line<T>(pub(super) [T; LANES]);
-
-/// Factors for each row and each column of a product. The columns are padded to whole vectors.
-#[derive(Clone, Copy)]
-pub(super) struct Scales<'a> {
-    pub(super) rows: &'a [f32],
-    pub(super) columns: &'a [f32],
+struct Columns {
+    /// What the sums are for a left row of zeros.
+    zeros: Line<i32>,
+    units: Line<f32>,
+    bias: Line<f32>,
 }
 
-/// The right side of a product, stored in the order that it is read: panels of `LANES` columns, each row by row.
-#[derive(Default)]
-pub(crate) struct Panels<T = f32> {
-    depth: usize,
-    columns: usize,
-    lines: Vec<Line<T>>,
+/// A block of rows as terms, with what a unit of each is worth.
+struct Rounded {
+    terms: Vec<i32>,
+    units: Vec<f32>,
+    turned: Vec<Line<f32>>,
 }
 
-impl<T: Term> Panels<T> {
-    /// Becomes the matrix whose columns are the first `depth` values of each of the rows `columns`.
-    pub(crate) fn set_columns(&mut self, columns: Strided<'_, T>, depth: usize) {
-        self.reset(depth, columns.rows);
-        for column in 0..columns.rows {
-            let panel = &mut self.lines[column / LANES * depth..][..depth];
-            panel.iter_mut().zip(columns.row(column, depth)).for_each(|(line, &value)| line.0[column % LANES] = value);
-        }
-    }
-
-    /// Becomes the matrix of the first `columns` values of each of `rows`.
-    pub(crate) fn set_rows(&mut self, rows: Strided<'_, T>, columns: usize) {
-        self.reset(rows.rows, columns);
-        for row in 0..rows.rows {
-            let (whole, rest) = rows.row(row, columns).as_chunks();
-            let mut lines = self.lines[row..].iter_mut().step_by(rows.rows);
-            whole.iter().zip(&mut lines).for_each(|(values, line)| line.0 = *values);
-            lines.for_each(|line| line.0[..rest.len()].copy_from_slice(rest));
-        }
-    }
-
-    fn reset(&mut self, depth: usize, columns: usize) {
-        (self.depth, self.columns) = (depth, columns);
-        self.lines.clear();
-        self.lines.resize(depth * columns.div_ceil(LANES), Line::default());
-    }
-}
-
-/// Adds `left · right` to the matrix whose rows start `stride` apart in `sums`.
-pub(crate) fn add_product(level: Level, left: Strided<'_>, right: &Panels, sums: &mut [f32], stride: usize) {
-    Product { left, right, scales: None, stride }.add_to(level, sums);
-}
-
-/// A product, and the distance between the rows that it will be added to.
-pub(super) struct Product<'a, T> {
-    pub(super) left: Strided<'a, T>,
-    pub(super) right: &'a Panels<T>,
-    pub(super) scales: Option<Scales<'a>>,
-    pub(super) stride: usize,
-}
-
-impl<T: Term> Product<'_, T> {
-    pub(super) fn add_to(&self, level: Level, sums: &mut [f32]) {
-        dispatch!(level, simd => self.add_with(simd, sums));
-    }
-
-    /// Picks the height of a tile so that its sums, and one line of a panel, fit in the registers.
-    fn add_with<S: Simd>(&self, simd: S, sums: &mut [f32]) {
-        match S::f32s::LEN {
-            16 => self.add_blocks::<S, 12>(simd, sums),
-            8 => self.add_blocks::<S, 6>(simd, sums),
-            _ if cfg!(target_arch = "aarch64") => self.add_blocks::<S, 6>(simd, sums),
-            _ => self.add_blocks::<S, 2>(simd, sums),
-        }
-    }
-
-    fn add_blocks<S: Simd, const ROWS: usize>(&self, simd: S, sums: &mut [f32]) {
-        let Self { left, right, .. } = *self;
-        let block_rows = even_share(left.rows, BLOCK_ROWS).next_multiple_of(ROWS);
-        let block_depth = even_share(right.depth, BLOCK_DEPTH);
-        for top in (0..left.rows).step_by(block_rows) {
-            for front in (0..right.depth).step_by(block_depth) {
-                let back = right.depth.min(front + block_depth);
-                for (index, panel) in right.lines.chunks_exact(right.depth).enumerate() {
-                    for row in (top..left.rows.min(top + block_rows)).step_by(ROWS) {
-                        // A tile that hangs over the last row repeats it, and those results are dropped.
-                        let rows = array::from_fn(|offset| &left.row((row + offset).min(left.rows - 1), back)[front..]);
-                        self.add_tile::<S, ROWS>(simd, &rows, &panel[front..back], (row, index * LANES), sums);
-                    }
-                }
-            }
-        }
-    }
-
-    /// Inlined into the loops above, the innermost loop loses its registers to their counters and takes twice as long.
-    #[inline(never)]
-    fn add_tile<S: Simd, const ROWS: usize>(
-        &self,
-        simd: S,
-        rows: &[&[T]; ROWS],
-        panel: &[Line<T>],
-        corner: (usize, usize),
-        sums: &mut [f32],
-    ) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                // These lie too far apart for the CPU to foresee, and arrive while the tile is computed.
-                for row in corner.0..corner.0 + ROWS {
-                    prefetch(simd, sums.as_ptr().wrapping_add(row * self.stride + corner.1 + LANES - 1));
-                }
-                // With the lengths known to be equal, the innermost loop has no bounds checks.
-                let rows = array::from_fn(|row| &rows[row][..panel.len()]);
-                self.store::<S, ROWS>(simd, T::multiply(simd, rows, panel), corner, sums);
-            },
-        );
+impl Matrix {
+    /// The matrix whose columns, one for each `bias`, lie one after another in `columns`.
+    pub(crate) fn new(columns: &[f32], bias: &[f32], terms: Terms) -> Self {
+        let outputs = bias.len();
+        let inputs = columns.len() / outputs;
+        let [factors, own_factors] =
+            if terms == Terms::Bytes { bytes::balance(columns, inputs) } else { Default::default() };
+        let mut matrix = Self { terms, inputs, outputs, lines: Vec::new(), panels: Vec::new(), factors };
+        dispatch!(Level::new(), simd => matrix.fill(simd, columns, bias, &own_factors));
+        matrix
     }
 
     #[inline(always)]
-    fn store<S: Simd, const ROWS: usize>(
-        &self,
-        simd: S,
-        tile: [f32x16<S>; ROWS],
-        (top, column): (usize, usize),
-        sums: &mut [f32],
-    ) {
-        let width = LANES.min(self.right.columns - column);
-        for (row, mut products) in (top..self.left.rows).zip(tile) {
-            if let Some(scales) = self.scales {
-                products *= f32x16::from_slice(simd, &scales.columns[column..][..LANES]) * scales.rows[row];
-            }
-            let sums = &mut sums[row * self.stride + column..][..width];
-            if width == LANES {
-                (f32x16::from_slice(simd, sums) + products).store_slice(sums);
-            } else {
-                sums.iter_mut().zip(products.to_array()).for_each(|(sum, product)| *sum += product);
+    fn fill<S: Simd>(&mut self, simd: S, columns: &[f32], bias: &[f32], factors: &[f32]) {
+        let depth = self.depth();
+        let count = self.outputs.div_ceil(LANES);
+        self.lines.resize(count.next_multiple_of(MOST_PANELS) * depth, Line::default());
+        self.panels.resize(count, Columns::default());
+        let mut rounded = self.room_for(LANES);
+        for (index, bias) in bias.chunks(LANES).enumerate() {
+            self.round(simd, Strided::dense(columns, self.inputs).part(index * LANES, LANES), factors, 0, &mut rounded);
+            let lines = &mut self.lines[index * depth..][..depth];
+            transpose::<S, i32x4<S>>(simd, Strided::dense(&rounded.terms, depth), lines);
+            let panel = &mut self.panels[index];
+            panel.bias.0[..bias.len()].copy_from_slice(bias);
+            panel.units.0.copy_from_slice(&rounded.units);
+            if self.terms == Terms::Bytes {
+                let zeros = vec![bytes::LEFT_ZERO.wrapping_mul(0x0101_0101); depth];
+                let sums = &mut [[Line::default()]];
+                Tile::new(&zeros, lines, depth, sums).multiply(simd, Terms::Bytes);
+                panel.zeros = sums[0][0];
             }
         }
     }
-}
 
-/// Asks for the cache line at `address`, which need not be valid.
-#[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "only x86 has a stable intrinsic"))]
-fn prefetch<S: Simd>(simd: S, address: *const f32) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(sse2) = simd.level().as_sse2() {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn hint(sse2: Sse2, address: *const f32) {
-                _mm_prefetch::<_MM_HINT_T0>(address.cast());
-            }
-        );
-        hint(sse2, address);
+    pub(crate) fn outputs(&self) -> usize {
+        self.outputs
     }
-}
 
-/// The size of the fewest equal parts of `total` that are no larger than `most`.
-fn even_share(total: usize, most: usize) -> usize {
-    total.div_ceil(total.div_ceil(most).max(1)).max(1)
+    /// Puts `left · self + bias` into the adjoining rows of `output`.
+    pub(crate) fn multiply(&self, level: Level, left: Strided<'_>, mode: Output, output: &mut [f32]) {
+        debug_assert_eq!(output.len(), left.rows * self.outputs);
+        dispatch!(level, simd => self.multiply_with(simd, left, mode, output));
+    }
+
+    #[inline(always)]
+    fn multiply_with<S: Simd>(&self, simd: S, left: Strided<'_>, mode: Output, output: &mut [f32]) {
+        let blocks = left.rows.div_ceil(BLOCK_ROWS).max(1);
+        let height = left.rows.div_ceil(blocks).max(1).next_multiple_of(TILE_ROWS);
+        let mut rounded = self.room_for(height);
+        for (index, output) in output.chunks_mut(height * self.outputs).enumerate() {
+            self.round(simd, left.part(index * height, height), &self.factors, bytes::LEFT_ZERO, &mut rounded);
+            match S::f32s::LEN {
+                16 => self.multiply_block::<S, TILE_ROWS, MOST_PANELS>(simd, &rounded, mode, output),
+                4 if !cfg!(target_arch = "aarch64") => {
+                    self.multiply_block::<S, FEW_ROWS, 1>(simd, &rounded, mode, output)
+                }
+                _ => self.multiply_block::<S, TILE_ROWS, 1>(simd, &rounded, mode, output),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn multiply_block<S: Simd, const ROWS: usize, const PANELS: usize>(
+        &self,
+        simd: S,
+        left: &Rounded,
+        mode: Output,
+        output: &mut [f32],
+    ) {
+        let depth = self.depth();
+        let rows = output.len() / self.outputs;
+        let ahead = (PANELS * depth).div_ceil(rows.div_ceil(ROWS));
+        let mut sums = [[Line::default(); PANELS]; ROWS];
+        for first in (0..self.panels.len()).step_by(PANELS) {
+            let (panels, later) = self.lines[first * depth..].split_at(PANELS * depth);
+            let mut later = later.iter();
+            let mut top = 0;
+            while top < rows {
+                // The next panels arrive from memory while these are in use.
+                for line in later.by_ref().take(ahead) {
+                    prefetch(simd, line.0.as_ptr().cast());
+                }
+                // A tile may hang over the last row, and those sums are dropped.
+                let terms = &left.terms[top * depth..];
+                let height = if rows - top > ROWS - FEW_ROWS {
+                    Tile::new(terms, panels, depth, &mut sums).multiply(simd, self.terms);
+                    ROWS
+                } else {
+                    let sums = sums.first_chunk_mut::<FEW_ROWS>().expect("no tile has fewer rows");
+                    Tile::new(terms, panels, depth, sums).multiply(simd, self.terms);
+                    FEW_ROWS
+                };
+                let units = &left.units[top..rows.min(top + height)];
+                self.store(simd, &sums, units, first, mode, &mut output[top * self.outputs..]);
+                top += height;
+            }
+        }
+    }
+
+    /// Turns a tile's `sums`, from the panel `first` on, into outputs. `units` has one for each row that counts.
+    #[inline(always)]
+    fn store<S: Simd, const PANELS: usize>(
+        &self,
+        simd: S,
+        sums: &[[Line<i32>; PANELS]],
+        units: &[f32],
+        first: usize,
+        mode: Output,
+        output: &mut [f32],
+    ) {
+        let stride = self.outputs;
+        let are_floats = self.terms == Terms::Floats;
+        for (panel, columns) in self.panels[first..].iter().take(PANELS).enumerate() {
+            let column = (first + panel) * LANES;
+            let zeros = i32x16::load_array_ref(simd, &columns.zeros.0);
+            let column_units = f32x16::load_array_ref(simd, &columns.units.0);
+            let bias = f32x16::load_array_ref(simd, &columns.bias.0);
+            let width = LANES.min(stride - column);
+            for (row, (sums, &unit)) in sums.iter().zip(units).enumerate() {
+                let output = &mut output[row * stride + column..][..width];
+                let sums = i32x16::load_array_ref(simd, &sums[panel].0) - zeros;
+                let sums: f32x16<S> = if are_floats { sums.bitcast() } else { sums.to_float() };
+                let values = sums.mul_add(column_units * unit, bias);
+                let values = match mode {
+                    Output::Replace => values,
+                    Output::Gelu => gelu(values),
+                    Output::Add => values + load_lanes(simd, output),
+                };
+                store_lanes(values, output);
+            }
+        }
+    }
+
+    /// The terms in a row.
+    fn depth(&self) -> usize {
+        match self.terms {
+            Terms::Floats => self.inputs,
+            Terms::Pairs => self.inputs.div_ceil(2),
+            Terms::Bytes => self.inputs / 4,
+        }
+    }
+
+    fn room_for(&self, rows: usize) -> Rounded {
+        Rounded {
+            terms: vec![0; rows * self.depth()],
+            units: vec![0.0; rows],
+            turned: vec![Line::default(); self.factors.len() / LANES],
+        }
+    }
+
+    /// `factors` and `zero` are for bytes, and differ between the two sides.
+    #[inline(always)]
+    fn round<S: Simd>(&self, simd: S, rows: Strided<'_>, factors: &[f32], zero: i32, rounded: &mut Rounded) {
+        for (index, terms) in rounded.terms.chunks_exact_mut(self.depth()).take(rows.rows).enumerate() {
+            let row = rows.row(index, self.inputs);
+            rounded.units[index] = match self.terms {
+                Terms::Floats => {
+                    for (term, value) in terms.iter_mut().zip(row) {
+                        *term = value.to_bits().cast_signed();
+                    }
+                    1.0
+                }
+                Terms::Pairs => pairs::round(simd, row, terms),
+                Terms::Bytes => bytes::round(simd, row, factors, zero, &mut rounded.turned, terms),
+            };
+        }
+    }
 }
 
 #[cfg(test)]
-mod tests {
-    use affect_core::InstructionSet;
-    use approx::assert_abs_diff_eq;
-
-    use super::*;
-
-    #[test]
-    fn products_of_any_shape_equal_plain_sums() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        for case in 0..60 {
-            let most = if case % 4 == 0 { 600 } else { 40 };
-            let (rows, depth, columns) = (rng.usize(0..most), rng.usize(1..most), rng.usize(1..50));
-            let (left_stride, stride) = (rng.usize(1..2 * depth + 1), columns + rng.usize(..3));
-            let mut random = |count| (0..count).map(|_| rng.f32() - 0.5).collect::<Vec<_>>();
-            let (left, right, start) =
-                (random(rows * left_stride + depth), random(depth * columns), random(rows * stride));
-
-            let mut panels = Panels::default();
-            let at = |step: usize, column: usize| {
-                if case % 3 == 0 { step * columns + column } else { column * depth + step }
-            };
-            match case % 3 {
-                0 => panels.set_rows(Strided::dense(&right, columns), columns),
-                _ => panels.set_columns(Strided::dense(&right, depth), depth),
-            }
-            let mut expected = start.clone();
-            for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-                let terms = (0..depth).map(|step| f64::from(left[row * left_stride + step] * right[at(step, column)]));
-                expected[row * stride + column] += terms.sum::<f64>() as f32;
-            }
-            for set in InstructionSet::ALL {
-                let mut sums = start.clone();
-                add_product(
-                    set.level(),
-                    Strided { values: &left, stride: left_stride, rows },
-                    &panels,
-                    &mut sums,
-                    stride,
-                );
-                assert_abs_diff_eq!(sums[..], expected[..], epsilon = 2e-5);
-            }
-        }
-    }
-}
+mod tests;

@@ -16,6 +16,7 @@ const CODEBOOK_ROWS: usize = 256;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Embeddings {
     codebook: Vec<f32>,
+    #[serde(deserialize_with = "crate::files::byte_string")]
     codes: Vec<u8>,
     scales: Vec<f32>,
 }
@@ -35,11 +36,19 @@ impl Embeddings {
 
     /// Adds the embedding of `token` to `state`.
     pub(super) fn add(&self, token: usize, state: &mut [f32]) {
-        let size = self.codebook.len() / CODEBOOK_ROWS;
+        match self.codebook.len() / CODEBOOK_ROWS {
+            // The bundled encoder's, which is several times faster as a constant.
+            3 => self.add_codes(3, token, state),
+            size => self.add_codes(size, token, state),
+        }
+    }
+
+    #[inline(always)]
+    fn add_codes(&self, size: usize, token: usize, state: &mut [f32]) {
         let codes = &self.codes[token * (state.len() / size)..];
         let scale = self.scales[token];
         for (values, &code) in state.chunks_exact_mut(size).zip(codes) {
-            for (value, entry) in values.iter_mut().zip(&self.codebook[usize::from(code) * size..]) {
+            for (value, entry) in values.iter_mut().zip(&self.codebook[usize::from(code) * size..][..size]) {
                 *value += scale * entry;
             }
         }

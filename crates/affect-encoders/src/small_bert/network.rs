@@ -4,9 +4,9 @@ use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
 use super::embeddings::Embeddings;
-use crate::Result;
 use crate::files::Tensors;
 use crate::transformer::{BERT_NAMES, Batch, Layer, LayerNorm, Shape, Workspace};
+use crate::{Precision, Result};
 
 const EPSILON: f32 = 1e-12;
 
@@ -40,6 +40,8 @@ impl Network {
             layers: config.num_hidden_layers.get(),
             epsilon: EPSILON,
             norm_first: false,
+            // Eight bits would move a saved model's probabilities by up to 0.014.
+            precision: Precision::SixteenBits,
         };
         Ok(Self {
             width,

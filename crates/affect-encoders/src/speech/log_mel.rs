@@ -1,5 +1,6 @@
 //! The spectrogram that Whisper was trained on. Every constant here is part of the model.
 
+use std::f32::consts::LOG10_2;
 use std::f64::consts::PI;
 use std::sync::Arc;
 
@@ -33,15 +34,16 @@ impl LogMel {
             hann: (0..FRAME).map(|sample| (PI * sample as f64 / FRAME as f64).sin().powi(2) as f32).collect(),
             fft: RealFftPlanner::new().plan_fft_forward(FRAME),
             // The powers in a frame span more orders of magnitude than 16 bits can.
-            filters: Linear::exact(&mel_filters(bands), vec![0.0; bands]),
+            filters: Linear::exact(&mel_filters(bands), &vec![0.0; bands]),
         }
     }
 
     /// Frames by bands, with one frame for each whole hop in `samples`, of which there are at least `FRAME`.
     pub(super) fn apply(&self, level: Level, samples: &[f32]) -> Vec<f32> {
         let mut bands = Vec::new();
-        self.filters.apply(level, Strided::dense(&self.powers(samples), BINS), &mut bands);
-        bands.iter_mut().for_each(|power| *power = power.max(1e-10).log10());
+        self.filters.fill(level, Strided::dense(&self.powers(samples), BINS), &mut bands);
+        // The C library's `log2` is quicker than its `log10`.
+        bands.iter_mut().for_each(|power| *power = power.max(1e-10).log2() * LOG10_2);
         let floor = bands.iter().copied().fold(f32::MIN, f32::max) - DYNAMIC_RANGE;
         bands.iter_mut().for_each(|band| *band = (band.max(floor) + 4.0) / 4.0);
         bands
@@ -49,8 +51,10 @@ impl LogMel {
 
     /// The power spectra of frames centred on each hop, with the signal mirrored at its ends.
     fn powers(&self, samples: &[f32]) -> Vec<f32> {
-        let (before, after) = (samples[1..=FRAME / 2].iter().rev(), samples.iter().rev().skip(1).take(FRAME / 2));
-        let mirrored: Vec<f32> = before.chain(samples).chain(after).copied().collect();
+        let mut mirrored = Vec::with_capacity(samples.len() + FRAME);
+        mirrored.extend(samples[1..=FRAME / 2].iter().rev());
+        mirrored.extend_from_slice(samples);
+        mirrored.extend(samples.iter().rev().skip(1).take(FRAME / 2));
         let (mut frame, mut spectrum, mut scratch) =
             (self.fft.make_input_vec(), self.fft.make_output_vec(), self.fft.make_scratch_vec());
         let frames = samples.len() / HOP;

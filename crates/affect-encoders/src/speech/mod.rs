@@ -15,9 +15,10 @@ use affect_core::ndarray::Array2;
 use affect_core::{Context, InstructionSet, Transform};
 
 use crate::batches::{check_finite, check_size, encode_in_batches, equal_windows};
+use crate::files::Files;
 use crate::hub::Environment;
 use crate::record::EncoderRecord;
-use crate::{Result, opening};
+use crate::{Precision, Result, opening};
 use samples::check_samples;
 pub use silero::VoiceDetector;
 pub use small::SmallWhisper;
@@ -68,7 +69,17 @@ impl SpeechEncoder {
 
     /// As [`open`](Self::open); a download reports its bytes to `context`, and can be cancelled.
     pub fn open_with(name_or_folder: impl AsRef<Path>, context: &Context<'_>) -> Result<Self> {
-        opening::open(name_or_folder.as_ref(), Environment::PROCESS, context, Whisper::load).map(Self::new)
+        Self::open_at(name_or_folder, Precision::fastest(), context)
+    }
+
+    /// As [`open_with`](Self::open_with), at a `precision` that need not be the fastest on this CPU.
+    ///
+    /// # Errors
+    ///
+    /// As [`open`](Self::open).
+    pub fn open_at(name_or_folder: impl AsRef<Path>, precision: Precision, context: &Context<'_>) -> Result<Self> {
+        let load = |files: &Files<'_>| Whisper::load(files, precision);
+        opening::open(name_or_folder.as_ref(), Environment::PROCESS, context, load).map(Self::new)
     }
 
     /// Opens the encoder that `record` describes. A named model is taken at the record's commit, and needs no network
@@ -78,14 +89,15 @@ impl SpeechEncoder {
     ///
     /// As [`open`](Self::open), and if its weights have changed.
     pub fn reopen(record: &EncoderRecord, context: &Context<'_>) -> Result<Self> {
-        opening::reopen(record, Environment::PROCESS, context, Whisper::load).map(Self::new)
+        let load = |files: &Files<'_>| Whisper::load(files, record.precision());
+        opening::reopen(record, Environment::PROCESS, context, load).map(Self::new)
     }
 
     fn new((whisper, record): (Whisper, EncoderRecord)) -> Self {
-        Self { record, whisper: Arc::new(whisper), instruction_set: InstructionSet::Best }
+        Self { record: record.at(whisper.precision), whisper: Arc::new(whisper), instruction_set: InstructionSet::Best }
     }
 
-    /// Limits the vector instructions, for tests and benchmarks. The features change only by rounding: about 0.1% of their length.
+    /// Limits the vector instructions, for tests and benchmarks. The features change only by rounding.
     #[must_use]
     pub fn instruction_set(self, instruction_set: InstructionSet) -> Self {
         Self { instruction_set, ..self }

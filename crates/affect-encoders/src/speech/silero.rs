@@ -9,11 +9,11 @@ use affect_core::InstructionSet;
 use realfft::{RealFftPlanner, RealToComplex};
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
 use crate::files::{Packed, Packing, Tensors, Weights};
 use crate::fingerprint::Fingerprint;
-use crate::kernels::Strided;
+use crate::kernels::{Output, Strided};
 use crate::transformer::Linear;
+use crate::{Precision, Result};
 
 /// The samples that a step sees of the one before it, and mirrors at its end.
 const CONTEXT: usize = 64;
@@ -85,13 +85,13 @@ impl VoiceDetector {
             let starts = (first..samples.len()).step_by(Self::STEP).take(BATCH);
             let mut values = Vec::from_iter(starts.flat_map(|start| network.magnitudes(samples, start)));
             for (convolution, inputs) in &network.convolutions {
-                convolution.apply(level, Strided::dense(&values, *inputs), &mut next);
+                convolution.fill(level, Strided::dense(&values, *inputs), &mut next);
                 values.clear();
                 values.extend(next.iter().map(|value| value.max(0.0)));
             }
-            network.from_input.apply(level, Strided::dense(&values, STATE), &mut next);
+            network.from_input.fill(level, Strided::dense(&values, STATE), &mut next);
             for gates in next.chunks_exact_mut(4 * STATE) {
-                network.from_state.add_to(level, Strided::dense(&hidden, STATE), gates);
+                network.from_state.apply(level, Strided::dense(&hidden, STATE), Output::Add, gates);
                 for unit in 0..STATE {
                     let [input, forget, cell, output] = [0, 1, 2, 3].map(|gate| gates[gate * STATE + unit]);
                     cells[unit] = sigmoid(forget) * cells[unit] + sigmoid(input) * tanh(cell);
@@ -121,13 +121,20 @@ impl Network {
         for (number, (outputs, stride)) in (1..).zip(CONVOLUTIONS) {
             let taps = weights.read(&format!("conv{number}.weight"), &[outputs, channels, TAPS])?;
             let bias = weights.read(&format!("conv{number}.bias"), &[outputs])?.repeat(frames.div_ceil(stride));
-            convolutions.push((Linear::new(&unroll(&taps, channels, frames, stride), bias), frames * channels));
+            convolutions.push((
+                Linear::new(&unroll(&taps, channels, frames, stride), &bias, Precision::SixteenBits),
+                frames * channels,
+            ));
             channels = outputs;
             frames = frames.div_ceil(stride);
         }
         let mut gates = |part: &str| {
             let matrix = weights.read(&format!("lstm_cell.weight_{part}"), &[4 * STATE, STATE])?;
-            Ok::<_, crate::Error>(Linear::new(&matrix, weights.read(&format!("lstm_cell.bias_{part}"), &[4 * STATE])?))
+            Ok::<_, crate::Error>(Linear::new(
+                &matrix,
+                &weights.read(&format!("lstm_cell.bias_{part}"), &[4 * STATE])?,
+                Precision::SixteenBits,
+            ))
         };
         Ok(Self {
             transform: RealFftPlanner::new().plan_fft_forward(FRAME),

@@ -12,11 +12,14 @@ use super::whisper::{Config, POSITIONS, Whisper};
 use crate::batches::{check_finite, equal_windows};
 use crate::files::{Files, Packed, Packing, Tensors};
 use crate::hub::Environment;
-use crate::transformer::Workspace;
-use crate::{Result, opening};
+use crate::transformer::{Crew, Workspace};
+use crate::{Precision, Result, opening};
 
 /// A window lasts at most ten seconds, so that attention never takes more time than the rest.
 const MAX_POSITIONS: usize = 500;
+
+/// Eight bits would move a saved model's probabilities by up to 0.02.
+const PRECISION: Precision = Precision::SixteenBits;
 
 /// The first layers of a Whisper encoder in 8 bits: small enough to travel inside a saved model, through serde.
 ///
@@ -53,7 +56,7 @@ impl SmallWhisper {
             config.encoder_layers =
                 kept.ok_or_else(|| files.unsupported(format!("it has no {layers} first layers")))?;
             let mut packing = Packing::new(Whisper::weights(files)?, true);
-            Whisper::first_layers(&config, &mut packing)?;
+            Whisper::first_layers(&config, &mut packing, PRECISION)?;
             config.max_source_positions = config.max_source_positions.min(MAX_POSITIONS);
             packing.truncate(POSITIONS, MAX_POSITIONS, config.d_model.get());
             let fingerprint = *packing.fingerprint();
@@ -80,7 +83,7 @@ impl SmallWhisper {
         u128::from_be_bytes(self.fingerprint)
     }
 
-    /// The features of one recording, on this thread: each block's mean over time. They are close to those of
+    /// The features of one recording: each block's mean over time. They are close to those of
     /// [`SpeechEncoder`](crate::SpeechEncoder), but not equal, so fit and apply a model with the same encoder.
     ///
     /// # Errors
@@ -91,10 +94,19 @@ impl SmallWhisper {
         let whisper = self.open()?;
         let mut sums = vec![0.0; whisper.dimension()];
         let mut positions = 0;
-        let mut workspace = Workspace::default();
-        for window in equal_windows(samples, whisper.max_samples()) {
-            whisper.sum_thinned_states(InstructionSet::Best.level(), window, &mut sums, &mut workspace);
-            positions += whisper.positions(window.len());
+        let threads = Crew::size(1);
+        let mut encode = || {
+            let mut workspace = Workspace::new(threads);
+            for window in equal_windows(samples, whisper.max_samples()) {
+                whisper.sum_thinned_states(InstructionSet::Best.level(), window, &mut sums, &mut workspace);
+                positions += whisper.positions(window.len());
+            }
+        };
+        // From outside the pool, each step would have to wake its threads anew.
+        if threads > 1 {
+            rayon::scope(|_| encode())
+        } else {
+            encode()
         }
         let means = Array2::from_shape_fn((1, sums.len()), |(_, feature)| sums[feature] / positions as f64);
         Ok(check_finite(means)?.into_iter().collect())
@@ -113,7 +125,7 @@ impl SmallWhisper {
         if let Some(whisper) = self.opened.get() {
             return Ok(whisper);
         }
-        let whisper = Whisper::first_layers(&self.config, &mut self.weights.unpack())?;
+        let whisper = Whisper::first_layers(&self.config, &mut self.weights.unpack(), PRECISION)?;
         Ok(self.opened.get_or_init(|| whisper))
     }
 }

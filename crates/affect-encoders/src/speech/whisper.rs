@@ -4,12 +4,12 @@ use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
 use super::log_mel::{FRAME, HOP, LogMel};
-use crate::Result;
 use crate::batches::add_rows;
 use crate::files::{Files, Tensors, Weights};
 use crate::fingerprint::Fingerprint;
-use crate::kernels::{Strided, gelu};
-use crate::transformer::{Batch, Layer, LayerNames, LayerNorm, Linear, Shape, Workspace};
+use crate::kernels::{Output, Strided};
+use crate::transformer::{Batch, Crew, Layer, LayerNames, LayerNorm, Linear, Shape, Workspace};
+use crate::{Precision, Result};
 
 const NAMES: LayerNames = LayerNames {
     stack: "layers",
@@ -52,6 +52,7 @@ impl Config {
 
 /// Whisper's encoder: a spectrogram, two convolutions, and transformer layers.
 pub(super) struct Whisper {
+    pub(super) precision: Precision,
     width: usize,
     log_mel: LogMel,
     convolutions: [Convolution; 2],
@@ -62,10 +63,10 @@ pub(super) struct Whisper {
 }
 
 impl Whisper {
-    pub(super) fn load(files: &Files<'_>) -> Result<(Self, Fingerprint)> {
+    pub(super) fn load(files: &Files<'_>, precision: Precision) -> Result<(Self, Fingerprint)> {
         let config = Config::read(files)?;
         let mut weights = Self::weights(files)?;
-        let mut whisper = Self::first_layers(&config, &mut weights)?;
+        let mut whisper = Self::first_layers(&config, &mut weights, precision)?;
         whisper.final_norm = Some(LayerNorm::load(&mut weights, "layer_norm", whisper.width, EPSILON)?);
         Ok((whisper, weights.fingerprint))
     }
@@ -75,7 +76,7 @@ impl Whisper {
     }
 
     /// As many layers as `config` has, without the norm that ends a whole encoder.
-    pub(super) fn first_layers(config: &Config, weights: &mut dyn Tensors) -> Result<Self> {
+    pub(super) fn first_layers(config: &Config, weights: &mut dyn Tensors, precision: Precision) -> Result<Self> {
         // A window is at least half the longest, and must hold a frame.
         if config.max_source_positions < (2 * FRAME).div_ceil(FRAMES_PER_POSITION * HOP) {
             return Err(weights.invalid(&format!("it reads only {} positions at once", config.max_source_positions)));
@@ -88,18 +89,19 @@ impl Whisper {
             layers: config.encoder_layers.get(),
             epsilon: EPSILON,
             norm_first: true,
+            precision: precision.for_width(config.d_model.get()),
         };
-        let width = shape.width;
         let bands = config.num_mel_bins.get();
         Ok(Self {
-            width,
+            precision: shape.precision,
+            width: shape.width,
             convolutions: [
-                Convolution::load(weights, "conv1", bands, width, 1)?,
-                Convolution::load(weights, "conv2", width, width, FRAMES_PER_POSITION)?,
+                Convolution::load(weights, "conv1", bands, shape, 1)?,
+                Convolution::load(weights, "conv2", shape.width, shape, FRAMES_PER_POSITION)?,
             ],
             // By now the weights have confirmed the number of bands.
             log_mel: LogMel::new(bands),
-            positions: weights.read(POSITIONS, &[config.max_source_positions, width])?,
+            positions: weights.read(POSITIONS, &[config.max_source_positions, shape.width])?,
             layers: Layer::load_all(weights, &NAMES, shape)?,
             final_norm: None,
         })
@@ -135,7 +137,7 @@ impl Whisper {
     ) {
         let mut batch = Batch { states: Vec::new(), lengths, level };
         for window in windows {
-            self.add_stem(level, window, &mut batch.states);
+            self.add_stem(level, window, &mut batch.states, &mut workspace.crew);
         }
         let mut add_block = |batch: &Batch<'_>, block: usize| {
             for (states, row) in batch.sequences(self.width).zip(sums.chunks_exact_mut(self.dimension())) {
@@ -152,7 +154,7 @@ impl Whisper {
         add_block(&batch, self.layers.len());
     }
 
-    /// Nearly [`sum_states`](Self::sum_states) of one window without the final norm, in two thirds of the time.
+    /// Nearly [`sum_states`](Self::sum_states) of one window without the final norm, in about half the time.
     ///
     /// The first attention must see every position, or emotion is heard much worse. Neighbours are alike after it, so
     /// every other one goes on, and what the rest of the network adds to those stands for all.
@@ -164,12 +166,12 @@ impl Whisper {
         };
         let length = self.positions(window.len());
         let mut all = Batch { states: Vec::new(), lengths: &[length], level };
-        self.add_stem(level, window, &mut all.states);
+        self.add_stem(level, window, &mut all.states, &mut workspace.crew);
         let (stem, blocks) = sums.split_at_mut(self.width);
         add_rows(&all.states, stem);
         self.layers[0].attend(&mut all, None, workspace);
 
-        let states = all.states.chunks_exact(self.width).step_by(2).flatten().copied().collect();
+        let states = Vec::from_iter(all.states.chunks_exact(self.width).step_by(2)).concat();
         let mut kept = Batch { states, lengths: &[length.div_ceil(2)], level };
         let stands_for = length as f64 / length.div_ceil(2) as f64;
         let of_all = total(&all.states);
@@ -178,18 +180,33 @@ impl Whisper {
             if index > 0 {
                 layer.attend(&mut kept, None, workspace);
             }
-            layer.feed_forward(&mut kept, workspace);
+            // Of the last layer only the mean is needed.
+            let last_added = if index + 1 == self.layers.len() {
+                layer.mean_feed_forward(&kept, workspace)
+            } else {
+                layer.feed_forward(&mut kept, workspace);
+                vec![0.0; self.width]
+            };
             for (feature, after) in total(&kept.states).into_iter().enumerate() {
-                block[feature] += of_all[feature] + (after - before[feature]) * stands_for;
+                let added = (after - before[feature]) * stands_for + f64::from(last_added[feature]) * length as f64;
+                block[feature] += of_all[feature] + added;
             }
         }
     }
 
     /// Appends the states of `window` as they enter the first layer.
-    fn add_stem(&self, level: Level, window: &[f32], states: &mut Vec<f32>) {
+    fn add_stem(&self, level: Level, window: &[f32], states: &mut Vec<f32>, crew: &mut Crew) {
         let [first, second] = &self.convolutions;
-        let stem = second.apply(level, &first.apply(level, &self.log_mel.apply(level, window)));
-        states.extend(stem.iter().zip(&self.positions).map(|(state, position)| state + position));
+        let bands = self.log_mel.apply(level, window);
+        let silence = vec![0.0; first.channels];
+        let frames = first.apply(level, &[&silence[..], &bands, &silence].concat(), crew);
+        let stem = second.apply(level, &frames, crew);
+        states.extend(
+            stem[self.width..stem.len() - self.width]
+                .iter()
+                .zip(&self.positions)
+                .map(|(state, position)| state + position),
+        );
     }
 }
 
@@ -203,23 +220,29 @@ struct Convolution {
 impl Convolution {
     const TAPS: usize = 3;
 
-    fn load(weights: &mut dyn Tensors, name: &str, channels: usize, outputs: usize, step: usize) -> Result<Self> {
+    fn load(weights: &mut dyn Tensors, name: &str, channels: usize, shape: Shape, step: usize) -> Result<Self> {
+        let outputs = shape.width;
         let by_channel = weights.read(&format!("{name}.weight"), &[outputs, channels, Self::TAPS])?;
         // In this order an output's weights line up with three frames as they lie in memory.
-        let by_tap: Vec<f32> = by_channel
-            .chunks_exact(channels * Self::TAPS)
-            .flat_map(|output| (0..Self::TAPS).flat_map(|tap| output[tap..].iter().step_by(Self::TAPS).copied()))
-            .collect();
-        Ok(Self { taps: Linear::new(&by_tap, weights.read(&format!("{name}.bias"), &[outputs])?), channels, step })
+        let mut by_tap = Vec::with_capacity(by_channel.len());
+        for output in by_channel.as_chunks::<{ Self::TAPS }>().0.chunks_exact(channels) {
+            for tap in 0..Self::TAPS {
+                by_tap.extend(output.iter().map(|taps| taps[tap]));
+            }
+        }
+        let bias = weights.read(&format!("{name}.bias"), &[outputs])?;
+        Ok(Self { taps: Linear::new(&by_tap, &bias, shape.precision), channels, step })
     }
 
-    fn apply(&self, level: Level, frames: &[f32]) -> Vec<f32> {
-        let zeros = vec![0.0; self.channels];
-        let padded = [&zeros, frames, &zeros].concat();
-        let rows = (frames.len() / self.channels).div_ceil(self.step);
-        let mut output = Vec::new();
-        self.taps.apply(level, Strided { values: &padded, stride: self.step * self.channels, rows }, &mut output);
-        gelu(level, &mut output);
+    /// Both `frames` and the result have the frame of zeros at each end.
+    fn apply(&self, level: Level, frames: &[f32], crew: &mut Crew) -> Vec<f32> {
+        let width = self.taps.outputs();
+        let rows = (frames.len() / self.channels - 2).div_ceil(self.step);
+        let input = Strided { values: frames, stride: self.step * self.channels, rows };
+        let mut output = vec![0.0; (rows + 2) * width];
+        crew.share(&mut output[width..][..rows * width], width, |first, output, _| {
+            self.taps.apply(level, input.part(first, output.len() / width), Output::Gelu, output);
+        });
         output
     }
 }

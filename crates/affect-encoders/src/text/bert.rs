@@ -5,9 +5,9 @@ use std::num::NonZeroUsize;
 use fearless_simd::Level;
 use serde::Deserialize;
 
-use crate::Result;
 use crate::files::{Files, Tensors, Weights};
 use crate::transformer::{BERT_NAMES, Batch, Layer, LayerNames, LayerNorm, RelativeBias, Shape, Workspace};
+use crate::{Precision, Result};
 
 pub(super) const WORD_EMBEDDINGS: &str = "embeddings.word_embeddings.weight";
 
@@ -115,6 +115,7 @@ impl Architecture {
 }
 
 pub(super) struct Bert {
+    pub(super) precision: Precision,
     width: usize,
     words: Vec<f32>,
     /// With the embedding of the first segment added, since every text is one segment.
@@ -126,7 +127,7 @@ pub(super) struct Bert {
 }
 
 impl Bert {
-    pub(super) fn load(weights: &mut Weights, architecture: &Architecture) -> Result<Self> {
+    pub(super) fn load(weights: &mut Weights, architecture: &Architecture, precision: Precision) -> Result<Self> {
         let Architecture { family, config } = architecture;
         let shape = Shape {
             width: config.hidden_size.get(),
@@ -136,8 +137,9 @@ impl Bert {
             layers: config.num_hidden_layers.get(),
             epsilon: config.layer_norm_eps.unwrap_or(1e-12),
             norm_first: false,
+            precision: precision.for_width(config.hidden_size.get()),
         };
-        let Shape { width, heads, epsilon, .. } = shape;
+        let Shape { width, heads, epsilon, precision, .. } = shape;
         let names = match family {
             Family::Bert | Family::Roberta => &BERT_NAMES,
             Family::DistilBert => &DISTILBERT_NAMES,
@@ -161,7 +163,16 @@ impl Bert {
             })
             .transpose()?;
         let embedding_norm = LayerNorm::load(weights, "embeddings.LayerNorm", width, epsilon)?;
-        Ok(Self { width, words, positions, padding: architecture.padding(), embedding_norm, relative_bias, layers })
+        Ok(Self {
+            precision,
+            width,
+            words,
+            positions,
+            padding: architecture.padding(),
+            embedding_norm,
+            relative_bias,
+            layers,
+        })
     }
 
     pub(super) fn width(&self) -> usize {

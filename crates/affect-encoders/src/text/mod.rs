@@ -19,7 +19,7 @@ use crate::batches::{check_finite, check_size, encode_in_batches};
 use crate::files::Files;
 use crate::hub::Environment;
 use crate::record::EncoderRecord;
-use crate::{Result, opening};
+use crate::{Precision, Result, opening};
 use model::Model;
 
 /// A pretrained sentence encoder, which turns each text into one row of features.
@@ -64,7 +64,16 @@ impl TextEncoder {
 
     /// As [`open`](Self::open); a download reports its bytes to `context`, and can be cancelled.
     pub fn open_with(name_or_folder: impl AsRef<Path>, context: &Context<'_>) -> Result<Self> {
-        let load = |files: &Files<'_>| Model::load(files, None);
+        Self::open_at(name_or_folder, Precision::fastest(), context)
+    }
+
+    /// As [`open_with`](Self::open_with), at a `precision` that need not be the fastest on this CPU.
+    ///
+    /// # Errors
+    ///
+    /// As [`open`](Self::open).
+    pub fn open_at(name_or_folder: impl AsRef<Path>, precision: Precision, context: &Context<'_>) -> Result<Self> {
+        let load = |files: &Files<'_>| Model::load(files, None, precision);
         opening::open(name_or_folder.as_ref(), Environment::PROCESS, context, load).map(Self::new)
     }
 
@@ -75,11 +84,12 @@ impl TextEncoder {
     ///
     /// As [`open`](Self::open), and if its weights, vocabulary or settings have changed.
     pub fn reopen(record: &EncoderRecord, context: &Context<'_>) -> Result<Self> {
-        let load = |files: &Files<'_>| Model::load(files, Some(record.fingerprint()));
+        let load = |files: &Files<'_>| Model::load(files, Some(record.fingerprint()), record.precision());
         opening::reopen(record, Environment::PROCESS, context, load).map(Self::new)
     }
 
     fn new((model, record): (Model, EncoderRecord)) -> Self {
+        let record = record.at(model.bert.precision);
         Self { record, model: Arc::new(model), instruction_set: InstructionSet::Best, whole_texts: false }
     }
 
@@ -94,7 +104,7 @@ impl TextEncoder {
         Self { whole_texts, ..self }
     }
 
-    /// Limits the vector instructions, for tests and benchmarks. The features change only by rounding: about 0.1% of their length.
+    /// Limits the vector instructions, for tests and benchmarks. The features change only by rounding.
     #[must_use]
     pub fn instruction_set(self, instruction_set: InstructionSet) -> Self {
         Self { instruction_set, ..self }

@@ -4,9 +4,9 @@ use super::bert::{Architecture, Bert, WORD_EMBEDDINGS};
 use super::overrides;
 use super::settings::Settings;
 use super::tokens::Tokenizer;
-use crate::Result;
 use crate::files::Files;
 use crate::fingerprint::Fingerprint;
+use crate::{Precision, Result};
 
 /// What the files of a sentence encoder hold.
 pub(super) struct Model {
@@ -17,7 +17,7 @@ pub(super) struct Model {
 
 impl Model {
     /// `expected` is the fingerprint in the record that is being reopened.
-    pub(super) fn load(files: &Files<'_>, expected: Option<u128>) -> Result<(Self, Fingerprint)> {
+    pub(super) fn load(files: &Files<'_>, expected: Option<u128>, precision: Precision) -> Result<(Self, Fingerprint)> {
         // The small files come first, so that an unsupported model is refused before its weights are downloaded.
         let architecture = Architecture::read(files)?;
         let usual = Settings::read(files, architecture.max_tokens())?;
@@ -29,7 +29,7 @@ impl Model {
             overridden => overridden,
         };
         let mut weights = files.weights(WORD_EMBEDDINGS, fingerprint)?;
-        let bert = Bert::load(&mut weights, &architecture)?;
+        let bert = Bert::load(&mut weights, &architecture, precision)?;
         // A classifier that learnt from features without the overrides must go on getting those.
         let is_usual = expected == Some(usual.added_to(weights.fingerprint).sum());
         let settings = if is_usual { usual } else { overridden? };
@@ -85,7 +85,10 @@ mod tests {
         fs::write(mock.cached("refs/main"), "c").unwrap();
         let open = || {
             mock.with(&[("HF_HUB_OFFLINE", "1")], |environment| {
-                opening::open(NAME.as_ref(), environment, &Context::new(), |files| Model::load(files, None)).map(drop)
+                opening::open(NAME.as_ref(), environment, &Context::new(), |files| {
+                    Model::load(files, None, Precision::fastest())
+                })
+                .map(drop)
             })
         };
         open().unwrap();

@@ -1,29 +1,20 @@
+use std::ops::Range;
+
 use fearless_simd::Level;
 
+use super::crew::{Scratch, at_least};
 use super::linear::Linear;
 use super::shape::Shape;
 use crate::Result;
 use crate::files::Tensors;
-use crate::kernels::{LANES, Panels, Strided, add_product, softmax};
-
-/// The queries scored at once. Their scores stay in the cache, and memory does not grow with a length squared.
-const QUERY_BLOCK: usize = 48;
+use crate::kernels::{Head, Strided};
 
 /// Multi-head self-attention, up to but without its output projection.
 pub(super) struct Attention {
     /// Gives a position's query, key and value side by side. The query is already divided by √(head width).
-    projection: Linear,
+    pub(super) projection: Linear,
     width: usize,
     heads: usize,
-}
-
-#[derive(Default)]
-pub(super) struct AttentionWorkspace {
-    projected: Vec<f32>,
-    keys: Panels,
-    values: Panels,
-    scores: Vec<f32>,
-    mixed: Vec<f32>,
 }
 
 impl Attention {
@@ -43,52 +34,47 @@ impl Attention {
 
         matrix.extend(weights.read(&format!("{value}.weight"), &[width, inputs])?);
         bias.extend(weights.read(&format!("{value}.bias"), &[width])?);
-        Ok(Self { projection: Linear::new(&matrix, bias), width, heads })
+        Ok(Self { projection: Linear::new(&matrix, &bias, shape.precision), width, heads })
     }
 
-    /// For each position and head, the mean of its sequence's values under the softmax of query · key.
-    pub(super) fn apply<'a>(
+    /// For some `positions` and each head, the mean of their sequence's values under the softmax of query · key.
+    ///
+    /// `projected` holds the projections of all the sequences, which have these `lengths`.
+    pub(super) fn mix<'a>(
         &self,
         level: Level,
-        input: Strided<'_>,
+        projected: &[f32],
         lengths: &[usize],
         bias: Option<&RelativeBias>,
-        workspace: &'a mut AttentionWorkspace,
+        positions: Range<usize>,
+        scratch: &'a mut Scratch,
     ) -> Strided<'a> {
-        let AttentionWorkspace { projected, keys, values, scores, mixed } = workspace;
-        let (width, head_width) = (self.width, self.width / self.heads);
-        self.projection.apply(level, input, projected);
-        mixed.clear();
-        mixed.resize(input.rows * width, 0.0);
-
-        let mut start = 0;
-        for &length in lengths {
-            let padded = length.next_multiple_of(LANES);
+        let width = self.width;
+        let head_width = width / self.heads;
+        let mixed = at_least(&mut scratch.inner, positions.len() * width);
+        let mut sequence = 0..0;
+        for length in lengths {
+            sequence = sequence.end..sequence.end + length;
+            let queries = sequence.start.max(positions.start)..sequence.end.min(positions.end);
+            if queries.is_empty() {
+                continue;
+            }
             for head in 0..self.heads {
                 let column = head * head_width;
-                let part = |third: usize, first: usize, rows: usize| {
-                    let corner = ((start + first) * 3 + third) * width + column;
-                    Strided { values: &projected[corner..], stride: 3 * width, rows }
+                let part = |third: usize, rows: &Range<usize>| {
+                    let corner = (rows.start * 3 + third) * width + column;
+                    Strided { values: &projected[corner..], stride: 3 * width, rows: rows.len() }
                 };
-                keys.set_columns(part(1, 0, length), head_width);
-                values.set_rows(part(2, 0, length), head_width);
-                for first in (0..length).step_by(QUERY_BLOCK) {
-                    let count = QUERY_BLOCK.min(length - first);
-                    scores.clear();
-                    for query in first..first + count {
-                        match bias {
-                            Some(bias) => scores.extend_from_slice(bias.row(head, query, length)),
-                            None => scores.resize(scores.len() + length, 0.0),
-                        }
-                        scores.resize(scores.len() + padded - length, f32::NEG_INFINITY);
-                    }
-                    add_product(level, part(0, first, count), keys, scores, padded);
-                    softmax(level, scores, padded);
-                    let output = &mut mixed[(start + first) * width + column..];
-                    add_product(level, Strided::dense(scores, padded), values, output, width);
-                }
+                let head = Head {
+                    queries: part(0, &queries),
+                    keys: part(1, &sequence),
+                    values: part(2, &sequence),
+                    width: head_width,
+                    bias: bias.map(|bias| bias.rows(head, queries.start - sequence.start, sequence.len())),
+                };
+                let output = &mut mixed[(queries.start - positions.start) * width + column..];
+                head.attend(level, &mut scratch.head, output, width);
             }
-            start += length;
         }
         Strided::dense(mixed, width)
     }
@@ -96,7 +82,7 @@ impl Attention {
 
 /// MPNet's learned addition to the attention scores, which depends on how far the key is from the query.
 pub(crate) struct RelativeBias {
-    /// For each head, the bias at the offsets from `-reach` to `reach`.
+    /// For each head, the bias of a query that is from `reach` before its key to `reach` after it.
     by_offset: Vec<Vec<f32>>,
     reach: usize,
 }
@@ -107,7 +93,7 @@ impl RelativeBias {
     /// The bias for sequences of up to `reach` positions.
     pub(crate) fn load(weights: &mut dyn Tensors, name: &str, heads: usize, reach: usize) -> Result<Self> {
         let table = weights.read(name, &[Self::BUCKETS, heads])?;
-        let buckets = (0..=2 * reach).map(|key| Self::bucket(reach, key));
+        let buckets = (0..=2 * reach).map(|query| Self::bucket(query, reach));
         let by_offset = (0..heads).map(|head| buckets.clone().map(|bucket| table[bucket * heads + head]).collect());
         Ok(Self { by_offset: by_offset.collect(), reach })
     }
@@ -119,7 +105,8 @@ impl RelativeBias {
         if key > query { bucket + Self::BUCKETS / 2 } else { bucket }
     }
 
-    fn row(&self, head: usize, query: usize, keys: usize) -> &[f32] {
-        &self.by_offset[head][self.reach - query..][..keys]
+    /// A row for each of the `keys`, last first, that starts at this `query`.
+    fn rows(&self, head: usize, query: usize, keys: usize) -> Strided<'_> {
+        Strided { values: &self.by_offset[head][self.reach + query + 1 - keys..], stride: 1, rows: keys }
     }
 }

@@ -1,65 +1,53 @@
 use fearless_simd::Level;
 
-use crate::Result;
 use crate::files::Tensors;
-use crate::kernels::{Panels, RoundedPanels, Strided, add_product, layer_norm};
+use crate::kernels::{Matrix, Output, Strided, Terms, layer_norm};
+use crate::{Precision, Result};
 
 /// An affine map of each row.
-pub(crate) struct Linear {
-    matrix: Matrix,
-    bias: Vec<f32>,
-}
-
-enum Matrix {
-    Exact(Panels),
-    Rounded(RoundedPanels),
-}
+pub(crate) struct Linear(Matrix);
 
 impl Linear {
     /// `matrix` holds the weights of one output after another, as PyTorch stores them.
-    ///
-    /// On x86 the map is computed in 16-bit integers. Other CPUs lack the instruction that makes those faster.
-    pub(crate) fn new(matrix: &[f32], bias: Vec<f32>) -> Self {
-        if cfg!(any(target_arch = "x86", target_arch = "x86_64")) {
-            Self { matrix: Matrix::Rounded(RoundedPanels::new(matrix, matrix.len() / bias.len())), bias }
-        } else {
-            Self::exact(matrix, bias)
-        }
+    pub(crate) fn new(matrix: &[f32], bias: &[f32], precision: Precision) -> Self {
+        let terms = match precision.for_width(matrix.len() / bias.len()) {
+            Precision::EightBits => Terms::Bytes,
+            Precision::SixteenBits if cfg!(any(target_arch = "x86", target_arch = "x86_64")) => Terms::Pairs,
+            // Other CPUs lack the instruction that makes pairs faster.
+            Precision::SixteenBits => Terms::Floats,
+        };
+        Self(Matrix::new(matrix, bias, terms))
     }
 
     /// As `new`, in single precision on every CPU.
-    pub(crate) fn exact(matrix: &[f32], bias: Vec<f32>) -> Self {
-        let (inputs, mut panels) = (matrix.len() / bias.len(), Panels::default());
-        panels.set_columns(Strided::dense(matrix, inputs), inputs);
-        Self { matrix: Matrix::Exact(panels), bias }
+    pub(crate) fn exact(matrix: &[f32], bias: &[f32]) -> Self {
+        Self(Matrix::new(matrix, bias, Terms::Floats))
     }
 
-    pub(crate) fn load(weights: &mut dyn Tensors, name: &str, inputs: usize, outputs: usize) -> Result<Self> {
+    pub(crate) fn load(
+        weights: &mut dyn Tensors,
+        name: &str,
+        inputs: usize,
+        outputs: usize,
+        precision: Precision,
+    ) -> Result<Self> {
         let matrix = weights.read(&format!("{name}.weight"), &[outputs, inputs])?;
-        Ok(Self::new(&matrix, weights.read(&format!("{name}.bias"), &[outputs])?))
+        Ok(Self::new(&matrix, &weights.read(&format!("{name}.bias"), &[outputs])?, precision))
     }
 
-    /// Replaces the contents of `output` by the map of `input`.
-    pub(crate) fn apply(&self, level: Level, input: Strided<'_>, output: &mut Vec<f32>) {
-        output.clear();
-        output.reserve(input.rows * self.bias.len());
-        (0..input.rows).for_each(|_| output.extend_from_slice(&self.bias));
-        self.add_product(level, input, output);
+    pub(crate) fn outputs(&self) -> usize {
+        self.0.outputs()
     }
 
-    /// Adds the map of `input` to `sums`.
-    pub(crate) fn add_to(&self, level: Level, input: Strided<'_>, sums: &mut [f32]) {
-        for row in sums.chunks_exact_mut(self.bias.len()) {
-            row.iter_mut().zip(&self.bias).for_each(|(sum, bias)| *sum += bias);
-        }
-        self.add_product(level, input, sums);
+    /// Puts the map of `input` into `output`, which has as many rows.
+    pub(crate) fn apply(&self, level: Level, input: Strided<'_>, mode: Output, output: &mut [f32]) {
+        self.0.multiply(level, input, mode, output);
     }
 
-    fn add_product(&self, level: Level, input: Strided<'_>, sums: &mut [f32]) {
-        match &self.matrix {
-            Matrix::Exact(panels) => add_product(level, input, panels, sums, self.bias.len()),
-            Matrix::Rounded(panels) => panels.add_product(level, input, sums, self.bias.len()),
-        }
+    /// Replaces the contents of `output`, of any length, by the map of `input`.
+    pub(crate) fn fill(&self, level: Level, input: Strided<'_>, output: &mut Vec<f32>) {
+        output.resize(input.rows * self.outputs(), 0.0);
+        self.apply(level, input, Output::Replace, output);
     }
 }
 

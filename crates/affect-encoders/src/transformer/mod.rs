@@ -4,16 +4,20 @@
 //! padding; only attention needs to know where one ends.
 
 mod attention;
+mod crew;
 mod linear;
 mod shape;
 
 use fearless_simd::Level;
 
 use crate::Result;
+use crate::batches::add_rows;
 use crate::files::Tensors;
-use crate::kernels::{Strided, gelu};
+use crate::kernels::{Output, Strided};
+use attention::Attention;
 pub(crate) use attention::RelativeBias;
-use attention::{Attention, AttentionWorkspace};
+pub(crate) use crew::Crew;
+use crew::at_least;
 pub(crate) use linear::{LayerNorm, Linear};
 pub(crate) use shape::Shape;
 
@@ -59,12 +63,17 @@ impl Batch<'_> {
     }
 }
 
-/// Scratch memory, kept from one layer and batch to the next.
-#[derive(Default)]
+/// Threads and scratch memory, kept from one layer and batch to the next.
 pub(crate) struct Workspace {
-    normalised: Vec<f32>,
-    expanded: Vec<f32>,
-    attention: AttentionWorkspace,
+    pub(crate) crew: Crew,
+    /// What every thread must finish before any goes on.
+    shared: Vec<f32>,
+}
+
+impl Workspace {
+    pub(crate) fn new(threads: usize) -> Self {
+        Self { crew: Crew::new(threads), shared: Vec::new() }
+    }
 }
 
 /// Self-attention, then a feed-forward block, each added to its input.
@@ -88,14 +97,14 @@ impl Layer {
 
     fn load(weights: &mut dyn Tensors, names: &LayerNames, index: usize, shape: Shape) -> Result<Self> {
         let name = |part| format!("{}.{index}.{part}", names.stack);
-        let Shape { width, inner_width, attention_width, epsilon, .. } = shape;
+        let Shape { width, inner_width, attention_width, epsilon, precision, .. } = shape;
         Ok(Self {
             shape,
             attention: Attention::load(weights, [names.query, names.key, names.value].map(name), shape)?,
-            attention_output: Linear::load(weights, &name(names.attention_output), attention_width, width)?,
+            attention_output: Linear::load(weights, &name(names.attention_output), attention_width, width, precision)?,
             attention_norm: LayerNorm::load(weights, &name(names.attention_norm), width, epsilon)?,
-            expand: Linear::load(weights, &name(names.expand), width, inner_width)?,
-            contract: Linear::load(weights, &name(names.contract), inner_width, width)?,
+            expand: Linear::load(weights, &name(names.expand), width, inner_width, precision)?,
+            contract: Linear::load(weights, &name(names.contract), inner_width, width, precision)?,
             feed_forward_norm: LayerNorm::load(weights, &name(names.feed_forward_norm), width, epsilon)?,
         })
     }
@@ -107,40 +116,74 @@ impl Layer {
 
     /// The first half of the layer, and the only one in which positions see each other.
     pub(crate) fn attend(&self, batch: &mut Batch<'_>, bias: Option<&RelativeBias>, workspace: &mut Workspace) {
-        let Workspace { normalised, attention, .. } = workspace;
-        let (level, lengths) = (batch.level, batch.lengths);
-        self.residual(batch, &self.attention_norm, &self.attention_output, normalised, |input| {
-            self.attention.apply(level, input, lengths, bias, attention)
+        let Batch { lengths, level, .. } = *batch;
+        let width = self.shape.width;
+        self.map_all(batch, &self.attention_norm, &self.attention.projection, Output::Replace, workspace);
+        workspace.crew.share(&mut batch.states, width, |first, states, scratch| {
+            let positions = first..first + states.len() / width;
+            let mixed = self.attention.mix(level, &workspace.shared, lengths, bias, positions, scratch);
+            self.leave(level, &self.attention_norm, &self.attention_output, mixed, states);
         });
     }
 
     pub(crate) fn feed_forward(&self, batch: &mut Batch<'_>, workspace: &mut Workspace) {
-        let Workspace { normalised, expanded, .. } = workspace;
+        let Shape { width, inner_width, .. } = self.shape;
         let level = batch.level;
-        self.residual(batch, &self.feed_forward_norm, &self.contract, normalised, |input| {
-            self.expand.apply(level, input, expanded);
-            gelu(level, expanded);
-            Strided::dense(expanded, self.shape.inner_width)
+        workspace.crew.share(&mut batch.states, width, |_, states, scratch| {
+            let input = self.enter(level, &self.feed_forward_norm, states, &mut scratch.normalised);
+            let expanded = at_least(&mut scratch.inner, input.rows * inner_width);
+            self.expand.apply(level, input, Output::Gelu, expanded);
+            self.leave(level, &self.feed_forward_norm, &self.contract, Strided::dense(expanded, inner_width), states);
         });
     }
 
-    /// Adds `output(block(states))` to the states, with `norm` before the block or after the sum.
-    fn residual<'a>(
+    /// The mean over all positions of what [`feed_forward`](Self::feed_forward) adds, if the norm comes first.
+    ///
+    /// The second product is linear, so it is taken once, of the mean.
+    pub(crate) fn mean_feed_forward(&self, batch: &Batch<'_>, workspace: &mut Workspace) -> Vec<f32> {
+        let Shape { width, inner_width, .. } = self.shape;
+        let positions = batch.states.len() / width;
+        self.map_all(batch, &self.feed_forward_norm, &self.expand, Output::Gelu, workspace);
+        let mut sums = vec![0.0; inner_width];
+        add_rows(&workspace.shared[..positions * inner_width], &mut sums);
+        let means = Vec::from_iter(sums.iter().map(|sum| (sum / positions as f64) as f32));
+        let mut added = Vec::new();
+        self.contract.fill(batch.level, Strided::dense(&means, inner_width), &mut added);
+        added
+    }
+
+    /// Starts a half of the layer for every position: the shared memory gets their `linear` map.
+    fn map_all(&self, batch: &Batch<'_>, norm: &LayerNorm, linear: &Linear, mode: Output, workspace: &mut Workspace) {
+        let width = self.shape.width;
+        let outputs = linear.outputs();
+        let mapped = at_least(&mut workspace.shared, batch.states.len() / width * outputs);
+        workspace.crew.share(mapped, outputs, |first, mapped, scratch| {
+            let states = &batch.states[first * width..][..mapped.len() / outputs * width];
+            linear.apply(batch.level, self.enter(batch.level, norm, states, &mut scratch.normalised), mode, mapped);
+        });
+    }
+
+    /// What a half of the layer reads: the `states`, or their `norm` if that comes first.
+    fn enter<'a>(
         &self,
-        batch: &mut Batch<'_>,
+        level: Level,
         norm: &LayerNorm,
-        output: &Linear,
-        normalised: &mut Vec<f32>,
-        block: impl FnOnce(Strided<'_>) -> Strided<'a>,
-    ) {
-        let Batch { states, level, .. } = batch;
-        if self.shape.norm_first {
-            normalised.clone_from(states);
-            norm.apply(*level, normalised);
-            output.add_to(*level, block(Strided::dense(normalised, self.shape.width)), states);
-        } else {
-            output.add_to(*level, block(Strided::dense(states, self.shape.width)), states);
-            norm.apply(*level, states);
+        states: &'a [f32],
+        normalised: &'a mut Vec<f32>,
+    ) -> Strided<'a> {
+        if !self.shape.norm_first {
+            return Strided::dense(states, self.shape.width);
+        }
+        states.clone_into(normalised);
+        norm.apply(level, normalised);
+        Strided::dense(normalised, self.shape.width)
+    }
+
+    /// Ends a half of the layer: adds the `linear` map of `inner` to the `states`, and applies a `norm` that comes last.
+    fn leave(&self, level: Level, norm: &LayerNorm, linear: &Linear, inner: Strided<'_>, states: &mut [f32]) {
+        linear.apply(level, inner, Output::Add, states);
+        if !self.shape.norm_first {
+            norm.apply(level, states);
         }
     }
 }

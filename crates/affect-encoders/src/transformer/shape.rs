@@ -1,3 +1,5 @@
+use crate::Precision;
+
 /// The sizes and conventions that all layers of one model share.
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
@@ -10,4 +12,5 @@ pub(crate) struct Shape {
     pub(crate) epsilon: f32,
     /// Whether a block normalises its input, as in Whisper, or its output, as in BERT.
     pub(crate) norm_first: bool,
+    pub(crate) precision: Precision,
 }

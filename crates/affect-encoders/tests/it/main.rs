@@ -4,6 +4,7 @@ mod folders;
 mod long_texts;
 mod overrides;
 mod packed;
+mod precision;
 mod published;
 mod records;
 mod reference;

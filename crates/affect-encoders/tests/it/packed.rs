@@ -1,12 +1,12 @@
 //! The networks that travel inside a saved model.
 
 use affect_core::testing::data_path;
-use affect_encoders::{SmallWhisper, SpeechEncoder, VoiceDetector};
+use affect_encoders::{Context, Precision, SmallWhisper, SpeechEncoder, VoiceDetector};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::reference::sweep;
-use crate::{assert_fails_with, speech_folder};
+use crate::{assert_fails_with, on_threads, speech_folder};
 
 fn saved_and_loaded<T: Serialize + DeserializeOwned>(network: &T) -> (usize, T) {
     let bytes = postcard::to_stdvec(network).unwrap();
@@ -38,6 +38,15 @@ fn the_first_layers_need_no_folder_once_packed_and_stay_near_the_whole_encoder()
 }
 
 #[test]
+fn one_recording_has_the_same_features_at_any_thread_count() {
+    let small = SmallWhisper::pack(speech_folder(), 2).unwrap();
+    for samples in [400, 8_170, 70_001].map(sweep) {
+        let [alone, shared @ ..] = [1, 2, 5].map(|threads| on_threads(threads, || small.encode(&samples).unwrap()));
+        assert!(shared.iter().all(|features| *features == alone));
+    }
+}
+
+#[test]
 fn packed_weights_with_any_byte_changed_are_refused_or_give_finite_features() {
     let bytes = postcard::to_stdvec(&SmallWhisper::pack(speech_folder(), 1).unwrap()).unwrap();
     let mut rng = fastrand::Rng::with_seed(1);
@@ -63,7 +72,8 @@ fn sentence() -> Vec<f32> {
 #[ignore = "needs EmoDB, and downloads a model"]
 fn two_layers_of_whisper_tiny_take_under_five_megabytes() {
     let (bytes, small) = saved_and_loaded(&SmallWhisper::pack("openai/whisper-tiny", 2).unwrap());
-    let distance = distance(&small, &SpeechEncoder::open("openai/whisper-tiny").unwrap(), &sentence());
+    let whole = SpeechEncoder::open_at("openai/whisper-tiny", Precision::SixteenBits, &Context::new()).unwrap();
+    let distance = distance(&small, &whole, &sentence());
     assert!(bytes < 5_000_000 && distance < 0.1, "{bytes} bytes, {distance}");
 }
 

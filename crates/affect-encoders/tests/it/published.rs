@@ -1,19 +1,28 @@
 //! The real models, against sentence-transformers and transformers.
 
 use affect_core::testing::data_path;
-use affect_encoders::{Context, SpeechEncoder, TextEncoder};
+use affect_encoders::{Context, Precision, SpeechEncoder, TextEncoder};
 
-use crate::reference::{assert_agrees, texts};
+use crate::reference::{assert_agrees, assert_within, texts};
+
+/// A cosine above 0.998. ONNX Runtime's MiniLM in eight bits is off by twice as much on average.
+const EIGHT_BIT_TOLERANCE: f64 = 0.06;
 
 fn check_text(name: &str, max_tokens: usize) {
-    let encoder = TextEncoder::open(name).unwrap();
-    assert_eq!(encoder.max_tokens(), max_tokens);
-    assert_agrees(name, &encoder.encode(&texts()).unwrap(), 1);
+    let encode = |precision| {
+        let encoder = TextEncoder::open_at(name, precision, &Context::new()).unwrap();
+        assert_eq!((encoder.max_tokens(), encoder.record().precision()), (max_tokens, precision));
+        encoder.encode(&texts()).unwrap()
+    };
+    assert_agrees(name, &encode(Precision::SixteenBits), 1);
+    assert_within(EIGHT_BIT_TOLERANCE, name, &encode(Precision::EightBits), 1);
 }
 
 fn check_speech(name: &str, recordings: &[Vec<f32>]) {
-    let encoder = SpeechEncoder::open(name).unwrap();
+    let open = |precision| SpeechEncoder::open_at(name, precision, &Context::new()).unwrap();
+    let encoder = open(Precision::SixteenBits);
     assert_agrees(name, &encoder.encode(recordings).unwrap(), encoder.layers());
+    assert_within(EIGHT_BIT_TOLERANCE, name, &open(Precision::EightBits).encode(recordings).unwrap(), encoder.layers());
 }
 
 /// EmoDB's files are 16-bit samples at 16 kHz after a header of 44 bytes.

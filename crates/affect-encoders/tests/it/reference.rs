@@ -24,7 +24,12 @@ pub fn sweep(samples: u32) -> Vec<f32> {
 #[track_caller]
 pub fn assert_agrees(name: &str, features: &Array2<f64>, blocks: usize) {
     // An error within 1% of the length means a cosine above 0.9999. Two narrow layers round much less.
-    let tolerance = if name.starts_with("tiny-") { 1e-3 } else { 1e-2 };
+    assert_within(if name.starts_with("tiny-") { 1e-3 } else { 1e-2 }, name, features, blocks);
+}
+
+/// As [`assert_agrees`], with an error of up to `tolerance` times the length.
+#[track_caller]
+pub fn assert_within(tolerance: f64, name: &str, features: &Array2<f64>, blocks: usize) {
     let file = format!("tests/reference/{}.txt", name.rsplit('/').next().unwrap());
     let excerpt = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).unwrap();
     let lines = features.to_shape((features.nrows() * blocks, features.ncols() / blocks)).unwrap();

@@ -1,2 +1,0 @@
-/// The numbers in a vector: one cache line, and one to four registers.
-pub(crate) const LANES: usize = 16;
