@@ -1,7 +1,8 @@
-"""MiniLM beside ONNX Runtime, and Whisper-base beside PyTorch.
+"""MiniLM and Whisper-base, each beside a peer in single precision and beside ONNX Runtime in 8 bits.
 
-Both sides are timed from texts or samples to pooled features, with the model already loaded, and must agree to a
-cosine of 0.999 in every row. `kernel` must be built with `--features encoders`. The peers need the packages in
+Both sides are timed from texts or samples to pooled features, with the model already loaded. Ours must agree with the
+peer in single precision to a cosine of 0.999 in every row, in 8 bits as in 16, and be nearer to it than the 8-bit peer
+is. `kernel` must be built with `--features encoders`. The peers need the packages in
 `requirements-encoders.txt`; ENCODERS_PYTHON names an interpreter that has them, if this one does not.
 """
 
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
+from numpy.typing import NDArray
 
 from peers.bench import Bench, check
 from peers.rows import Growth, Row, Speed, Threads
@@ -19,7 +21,7 @@ from peers.rows import Growth, Row, Speed, Threads
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 WHISPER = "openai/whisper-base"
 RATE = 16_000
-TWEETS = 200
+TWEETS = 1_200
 UTTERANCES = 15
 
 
@@ -38,25 +40,40 @@ def utterances(bench: Bench) -> list[Path]:
     return paths
 
 
+def cosines(found: Path, expected: Path) -> NDArray[np.float64]:
+    left = np.load(found)
+    right = np.load(expected)
+    return np.asarray((left * right).sum(axis=1) / np.linalg.norm(left, axis=1) / np.linalg.norm(right, axis=1))
+
+
 def beside(bench: Bench, work: str, peer: str, model: str, flag: str, inputs: Sequence[Path]) -> Iterator[Row]:
-    theirs, ours, threaded, portable = (bench.scratch / f"{name}.npy" for name in ("peer", "one", "two", "portable"))
-    python, script = os.environ.get("ENCODERS_PYTHON", sys.executable), Path(__file__).parents[1] / "encoder_peers.py"
-    peer_seconds = float(bench.command(python, script, model, theirs, flag, *inputs, repeats=1).output)
+    python = os.environ.get("ENCODERS_PYTHON", sys.executable)
+    script = Path(__file__).parents[1] / "encoder_peers.py"
+    names = ("exact", "rounded", "one", "two", "portable", "eight")
+    exact, rounded, ours, threaded, portable, eight = (bench.scratch / f"{name}.npy" for name in names)
+
+    def peer_seconds(out: Path, bits: int) -> float:
+        return float(bench.command(python, script, model, out, "--bits", bits, flag, *inputs, repeats=1).output)
+
+    exact_seconds = peer_seconds(exact, 32)
+    rounded_seconds = peer_seconds(rounded, 8)
     one = bench.kernel("encode", model, ours, flag, *inputs, repeats=2)
     two = bench.kernel("encode", model, threaded, flag, *inputs, threads=2, repeats=2)
     slow = bench.kernel("encode", model, portable, flag, *inputs, portable=True, repeats=1)
+    # This CPU may not choose 8 bits, but others do.
+    bench.kernel("encode", model, eight, "--bits", 8, flag, *inputs, repeats=1)
 
-    expected = np.load(theirs)
-    for found in map(np.load, (ours, portable)):
-        cosines = (found * expected).sum(axis=1) / np.linalg.norm(found, axis=1) / np.linalg.norm(expected, axis=1)
-        check(cosines.min() >= 0.999, f"{model} agrees with {peer} only to a cosine of {cosines.min()}")
+    for found in (cosines(path, exact) for path in (ours, portable, eight)):
+        check(found.min() >= 0.999, f"{model} agrees with {peer} only to a cosine of {found.min()}")
+        check(found.mean() > cosines(rounded, exact).mean(), f"{model} is less accurate than ONNX Runtime in 8 bits")
     check(ours.read_bytes() == threaded.read_bytes(), "the features depend on the thread count")
-    yield Speed(work, peer, peer_seconds, one.seconds, slow.seconds, must=0.67, aim=1)
+    yield Speed(work, peer, exact_seconds, one.seconds, slow.seconds, must=1, aim=2)
+    yield Speed(work, "ONNX Runtime, 8 bits", rounded_seconds, one.seconds, slow.seconds, must=1, aim=2)
     yield Threads(work, one.seconds, two.seconds)
 
 
 def compare(bench: Bench) -> Iterator[Row]:
-    yield from beside(bench, f"MiniLM on {TWEETS} tweets", "ONNX Runtime", MINILM, "--texts", [tweets(bench, TWEETS)])
+    yield from beside(bench, f"MiniLM on {TWEETS:,} tweets", "ONNX Runtime", MINILM, "--texts", [tweets(bench, TWEETS)])
     recordings = utterances(bench)
     seconds = sum(len(np.load(path)) for path in recordings) / RATE
     work = f"Whisper-base on {UTTERANCES} utterances, {seconds:.0f} s in all"
