@@ -89,7 +89,7 @@ impl Whisper {
             layers: config.encoder_layers.get(),
             epsilon: EPSILON,
             norm_first: true,
-            precision: precision.for_width(config.d_model.get()),
+            precision: precision.for_model(config.d_model.get()),
         };
         let bands = config.num_mel_bins.get();
         Ok(Self {

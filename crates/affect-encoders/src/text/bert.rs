@@ -137,7 +137,7 @@ impl Bert {
             layers: config.num_hidden_layers.get(),
             epsilon: config.layer_norm_eps.unwrap_or(1e-12),
             norm_first: false,
-            precision: precision.for_width(config.hidden_size.get()),
+            precision: precision.for_model(config.hidden_size.get()),
         };
         let Shape { width, heads, epsilon, precision, .. } = shape;
         let names = match family {

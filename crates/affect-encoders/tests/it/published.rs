@@ -11,7 +11,9 @@ const EIGHT_BIT_TOLERANCE: f64 = 0.06;
 fn check_text(name: &str, max_tokens: usize) {
     let encode = |precision| {
         let encoder = TextEncoder::open_at(name, precision, &Context::new()).unwrap();
-        assert_eq!((encoder.max_tokens(), encoder.record().precision()), (max_tokens, precision));
+        assert_eq!(encoder.max_tokens(), max_tokens);
+        let is_narrow = encoder.dimension() <= 512;
+        assert_eq!(encoder.record().precision(), if is_narrow { precision } else { Precision::SixteenBits });
         encoder.encode(&texts()).unwrap()
     };
     assert_agrees(name, &encode(Precision::SixteenBits), 1);
