@@ -110,7 +110,7 @@ impl Matrix {
             match S::f32s::LEN {
                 16 => self.multiply_block::<S, TILE_ROWS, MOST_PANELS>(simd, &rounded, mode, output),
                 4 if !cfg!(target_arch = "aarch64") => {
-                    self.multiply_block::<S, FEW_ROWS, 1>(simd, &rounded, mode, output)
+                    self.multiply_block::<S, FEW_ROWS, 1>(simd, &rounded, mode, output);
                 }
                 _ => self.multiply_block::<S, TILE_ROWS, 1>(simd, &rounded, mode, output),
             }

@@ -104,9 +104,9 @@ impl SmallWhisper {
         };
         // From outside the pool, each step would have to wake its threads anew.
         if threads > 1 {
-            rayon::scope(|_| encode())
+            rayon::scope(|_| encode());
         } else {
-            encode()
+            encode();
         }
         let means = Array2::from_shape_fn((1, sums.len()), |(_, feature)| sums[feature] / positions as f64);
         Ok(check_finite(means)?.into_iter().collect())
