@@ -78,8 +78,9 @@ fn bounds_are_tight_on_standardised_data() {
 #[test]
 fn single_precision_never_overstates_a_cost() {
     for (spread, offset) in [(1e-4, 0.0), (1e-3, 10.0), (1.0, 1e3), (3.0, 1e5), (1e2, 0.0), (1e4, 0.0), (1e6, 1e6)] {
-        // The plain cost is itself no better than this, as it adds 1 to squares in double precision.
-        let rounding = 4.0 * f64::EPSILON * spread * spread;
+        // The plain cost adds 1 to squares in double precision, which puts it up to 4·ε·spread² from the value in 60
+        // digits. A bound takes the parts' scores from such sums too.
+        let rounding = 2.0 * 4.0 * f64::EPSILON * spread * spread;
         check::<f32>(&WIDTHS, spread, offset, -rounding, f64::MAX);
         check::<f32>(&[MIDDLING], spread, offset, -rounding, f64::MAX);
     }

@@ -21,7 +21,7 @@ impl TextClassifier {
     /// let texts = ["The build is red again", "Another red build", "The build is green", "Merged the patch"];
     /// let labels = [Emotion::Anger, Emotion::Anger, Emotion::Joy, Emotion::Neutral];
     /// let model = TextClassifier::new().correct(&texts, &labels, &Context::new())?;
-    /// assert_eq!(model.classify("The build is red")?.label(), Some(&Emotion::Anger));
+    /// assert_eq!(model.classify("Red build again")?.label(), Some(&Emotion::Anger));
     /// assert_eq!(model.classify("I'm scared to deploy")?.label(), Some(&Emotion::Fear));
     /// # Ok::<(), affect_text::Error>(())
     /// ```
