@@ -32,7 +32,7 @@ fn main() {
         group.bench_function(id("linear"), |bencher| bencher.iter(|| linear.fit(&texts, &emotions).expect("fits")));
         let joy = Vec::from_iter(emotions.iter().map(|&emotion| emotion == 0));
         group.bench_function(id("linear, two classes"), |bencher| {
-            bencher.iter(|| linear.fit(&texts, &joy).expect("fits"))
+            bencher.iter(|| linear.fit(&texts, &joy).expect("fits"));
         });
         let rbf = KernelSvm::new().instruction_set(instruction_set);
         group.bench_function(id("rbf"), |bencher| {

@@ -109,13 +109,6 @@ def published(name: str, read: Callable[[Bench, str], Labelled], runner: Runner)
     yield compared(runner, name, [[(read(runner.bench, "train"), read(runner.bench, "test"))]])
 
 
-def subtitles(bench: Bench) -> Split:
-    """XED has no published split, so a fixed 2,000 rows are the test set."""
-    corpus = texts.xed(bench)
-    shuffled = corpus.sample(len(corpus.texts), seed=0)
-    return shuffled.rows(range(2_000, len(corpus.texts))), shuffled.rows(range(2_000))
-
-
 def sampled(runner: Runner, corpora: dict[str, Split], sizes: Sequence[int]) -> Table:
     yield COMPARED
     for size in sizes:
@@ -124,10 +117,10 @@ def sampled(runner: Runner, corpora: dict[str, Split], sizes: Sequence[int]) -> 
             yield compared(runner, name, [[(train.sample(size, seed), test)] for seed in seeds])
 
 
-def samples(sizes: Sequence[int], runner: Runner) -> Table:
-    readers = {"GoEmotions": texts.goemotions, "TweetEval": texts.tweeteval}
-    corpora = {name: (read(runner.bench, "train"), read(runner.bench, "test")) for name, read in readers.items()}
-    return sampled(runner, {"XED": subtitles(runner.bench), **corpora}, sizes)
+def samples(runner: Runner) -> Table:
+    """Not of GoEmotions or XED, which the ready model learnt from."""
+    tweets = texts.tweeteval(runner.bench, "train"), texts.tweeteval(runner.bench, "test")
+    return sampled(runner, {"TweetEval": tweets}, (50, 200, 500))
 
 
 def disguised(runner: Runner) -> Table:
@@ -169,7 +162,7 @@ TABLES: dict[str, Callable[[Runner], Table]] = {
     "semeval": headlines,
     "tweeteval": functools.partial(published, "TweetEval", texts.tweeteval),
     "goemotions": functools.partial(published, "GoEmotions", texts.goemotions),
-    **{f"rows-{size}": functools.partial(samples, [size]) for size in (200, 500, 3_000)},
+    "few-rows": samples,
     "scripts": disguised,
     "targets": other_targets,
 }

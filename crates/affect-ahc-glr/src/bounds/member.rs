@@ -60,7 +60,7 @@ impl<'a> Member<'a> {
         let width = self.cluster.width();
         match scatter {
             Scatter::Factor(rows) if 3 * rows.len() < width * width => {
-                triangle::add_outers(self.level, sum, rows, width)
+                triangle::add_outers(self.level, sum, rows, width);
             }
             Scatter::Factor(_) => {
                 let cells = self.summary.triangle.get_or_init(|| scatter.triangle(self.level, width).into());

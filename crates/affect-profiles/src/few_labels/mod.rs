@@ -126,8 +126,8 @@ impl FewLabels {
             variance: self.variance,
             features: sample.standardised(&profile, profile_variance).beside(&Functions::one(x)),
         };
-        let logits = self.with_unlabelled(&sample, &prior, context)?;
-        FewLabelsModel::new(x, classes.clone(), &logits, sample.priors.to_vec())
+        let (logits, likeness) = self.with_unlabelled(&sample, &prior, context)?;
+        FewLabelsModel::new(x, classes.clone(), &logits, sample.priors.to_vec(), likeness)
     }
 }
 

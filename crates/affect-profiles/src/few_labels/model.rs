@@ -11,15 +11,28 @@ pub struct FewLabelsModel<L> {
     hyperplanes: Hyperplanes,
     profile_weights: Array2<f64>,
     priors: Vec<f64>,
+    likeness: f64,
 }
 
 impl<L> FewLabelsModel<L> {
-    pub(super) fn new(x: &Profiled<'_>, classes: Classes<L>, logits: &Functions, priors: Vec<f64>) -> Result<Self> {
+    pub(super) fn new(
+        x: &Profiled<'_>,
+        classes: Classes<L>,
+        logits: &Functions,
+        priors: Vec<f64>,
+        likeness: f64,
+    ) -> Result<Self> {
         let weights = weights_of(x.features, logits.coefficients());
         let profile_weights = logits.profile_weights().to_owned();
         let unbiased = Hyperplanes::new(weights.t(), &vec![0.0; classes.len()])?.decision_values(&x.features)?;
         let biases = (-unbiased - x.profile.dot(&profile_weights) + logits.values()).sum_axis(Axis(0)) / x.len() as f64;
-        Ok(Self { hyperplanes: Hyperplanes::new(weights.t(), &biases.to_vec())?, classes, profile_weights, priors })
+        Ok(Self {
+            hyperplanes: Hyperplanes::new(weights.t(), &biases.to_vec())?,
+            classes,
+            profile_weights,
+            priors,
+            likeness,
+        })
     }
 
     /// What the features add to each class's logit, with its bias.
@@ -35,6 +48,11 @@ impl<L> FewLabelsModel<L> {
     /// Each class's share of the labelled and the [expected](super::FewLabels::expected_rows) rows. Its logarithm completes the logit.
     pub fn priors(&self) -> &[f64] {
         &self.priors
+    }
+
+    /// How far the unlabelled rows counted: 1 if they were like the labelled ones, and 0 if they were unlike or too few.
+    pub fn likeness(&self) -> f64 {
+        self.likeness
     }
 
     /// The logits of rows by classes, were all classes equally common.

@@ -127,7 +127,7 @@ fn about(shares: &Array1<f64>, coefficients: &Array2<f64>) -> Array2<f64> {
 }
 
 /// The products among `rows`, which are in order.
-fn square<'g>(gram: ArrayView2<'g, f32>, rows: &[usize]) -> CowArray<'g, f32, Ix2> {
+pub(super) fn square<'g>(gram: ArrayView2<'g, f32>, rows: &[usize]) -> CowArray<'g, f32, Ix2> {
     if rows.len() == gram.nrows() {
         return gram.into();
     }

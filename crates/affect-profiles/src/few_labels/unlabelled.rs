@@ -6,15 +6,18 @@ use std::ops::Range;
 
 use affect_ahc_glr::Agglomerative;
 use affect_core::ndarray::{Array1, Array2, Axis, concatenate};
-use affect_core::{Context, Groups, Result, Select};
+use affect_core::{Context, Groups, Result, Select, spaced};
 use affect_svm::softmax;
 
 use super::functions::Functions;
-use super::sample::{Sample, squared_length};
+use super::sample::{Sample, square, squared_length};
 use super::{FewLabels, Prior};
 
 /// Unlabelled rows count fully at the start of this range of [`distance`]s, and not at all at its end.
 const DISTANCES: Range<f64> = 0.24..0.34;
+
+/// What the distance between the centres counts for there, in units of the [`usual_product`].
+const CENTRE_SHARE: f64 = 0.2;
 
 /// With fewer unlabelled rows to a class, their mix says nothing.
 const LEAST_ROWS_A_CLASS: usize = 4;
@@ -36,22 +39,22 @@ const CLUSTER_VARIANCE: f64 = 1.5;
 const VARIETIES: Range<f64> = 0.4..0.65;
 
 impl FewLabels {
-    /// The logits under `prior`, as the unlabelled rows amend it.
+    /// The logits under `prior`, as the unlabelled rows amend it, and how far those counted.
     pub(super) fn with_unlabelled(
         &self,
         sample: &Sample<'_, '_>,
         prior: &Prior,
         context: &Context<'_>,
-    ) -> Result<Functions> {
+    ) -> Result<(Functions, f64)> {
         let mut logits = sample.logistic(prior, context)?;
         if sample.unlabelled.len() < LEAST_ROWS_A_CLASS * sample.priors.len() {
-            return Ok(logits);
+            return Ok((logits, 0.0));
         }
         let groups = context.groups(sample.x.len())?.map(|groups| groups.select_rows(&sample.unlabelled));
         let first = of_unlabelled(sample, &logits);
         let likeness = 1.0 - ramp(distance(sample, &first), DISTANCES);
         if likeness == 0.0 {
-            return Ok(logits);
+            return Ok((logits, 0.0));
         }
 
         let mut amended = prior.clone();
@@ -67,14 +70,14 @@ impl FewLabels {
             amended.mean = prior.mean.scaled(1.0 - likeness * YIELDED).plus(&taught.scaled(likeness * TAUGHT * scale));
             logits = sample.logistic(&amended, context)?;
         }
-        Ok(logits)
+        Ok((logits, likeness))
     }
 }
 
 /// How far the unlabelled rows, which have these `logits`, are from the labelled ones.
 ///
-/// It is the total variation between the two mixes of classes, plus the squared distance between the two centres, past
-/// what chance gives and as a share of the variance. The second catches what a weak classifier misses.
+/// It is the total variation between the two mixes of classes, plus a share of the squared distance between the two
+/// centres, past what chance gives. The second catches another source, and what a weak classifier misses.
 fn distance(sample: &Sample<'_, '_>, logits: &Array2<f64>) -> f64 {
     let count = sample.unlabelled.len() as f64;
     let mix = softmax(sharpened(logits) + sample.priors.ln()).sum_axis(Axis(0)) / count;
@@ -86,8 +89,21 @@ fn distance(sample: &Sample<'_, '_>, logits: &Array2<f64>) -> f64 {
     }
     // A few rows lie closer to their own centre than to the true one.
     let variance = sample.spread / (1.0 - sample.shares.dot(&sample.shares));
-    let centre_distance = squared_length(sample.x, &difference) / variance - difference.dot(&difference);
-    mix_distance + centre_distance
+    let excess = squared_length(sample.x, &difference) - variance * difference.dot(&difference);
+    mix_distance + CENTRE_SHARE * ratio(excess, usual_product(sample)).max(0.0)
+}
+
+/// The root mean square of the product of two unlabelled rows, taken from their centre.
+///
+/// Unlike their variance, it leaves out what is peculiar to each row, such as most words of a text.
+fn usual_product(sample: &Sample<'_, '_>) -> f64 {
+    const ENOUGH_ROWS: usize = 200;
+    let rows = sample.unlabelled.select_rows(&spaced(sample.unlabelled.len(), ENOUGH_ROWS));
+    let mut products = square(sample.x.gram(), &rows).mapv(f64::from);
+    products -= &mean(&products);
+    products -= &mean(&products.t().to_owned()).insert_axis(Axis(1));
+    products.diag_mut().fill(0.0);
+    deviation(&products)
 }
 
 /// Sections 3.2 and 3.3 of the paper, but the clusters are found among the rows' profiles and `logits`.

@@ -48,13 +48,24 @@ impl<B: FeatureBlock> TextClassifier<B> {
     pub(super) fn fit_few<L: Label>(
         &self,
         labels: Labels<'_, L>,
+        plan: Plan,
+        ready: Option<&TextClassifierModel<Emotion>>,
+        context: &Context<'_>,
+    ) -> Result<TextClassifierModel<L, B>> {
+        let unlabelled = self.unlabelled_sample(labels.texts);
+        self.fit_beside(labels, &unlabelled, plan, ready, &context.progress_only())
+    }
+
+    fn fit_beside<L: Label>(
+        &self,
+        labels: Labels<'_, L>,
+        unlabelled: &[&str],
         mut plan: Plan,
         ready: Option<&TextClassifierModel<Emotion>>,
         context: &Context<'_>,
     ) -> Result<TextClassifierModel<L, B>> {
-        let context = &context.progress_only();
-        let texts = [labels.texts, &self.unlabelled_sample(labels.texts)].concat();
-        plan.widen(&texts, ready.map(|ready| &ready.scorer.dictionary), &self.trainer, context)?;
+        let texts = [labels.texts, unlabelled].concat();
+        plan.cover(&texts, ready.map(|ready| &ready.scorer.dictionary), &self.trainer, context)?;
         let matrix = plan.matrix(context)?;
         let evening = ready.map_or_else(|| Array1::zeros(0), |ready| -aview1(ready.rule.priors()).ln());
         let scores = ready.map(|ready| ready.scorer.score_encoded(&texts, &plan.encoded(), context)).transpose()?;
@@ -75,6 +86,10 @@ impl<B: FeatureBlock> TextClassifier<B> {
             learner.fit_classes(&rows, labels.rule.classes(), &class_of, &context.with_weights(&weights))
         };
         let fitted = fit(&labels.weights)?;
+        if !unlabelled.is_empty() && fitted.likeness() == 0.0 {
+            // They must not even say which words are rare.
+            return self.fit_beside(labels, &[], plan, ready, context);
+        }
         let held_out = plan.groups.as_ref().map(|groups| self.hold_out(&labels, groups, &rows, fit)).transpose()?;
         let (calibrator, ceilings) = calibrate(fitted.priors(), held_out, &labels)?;
 

@@ -1,12 +1,13 @@
 //! Which texts to label next.
 
 use affect_core::ndarray::Array2;
-use affect_core::{Context, Groups, Label, Result, Select};
+use affect_core::{Context, Error, Groups, Label, Result, Select};
 use affect_profiles::unsure_rows;
 
 use super::TextClassifierModel;
 use crate::FeatureBlock;
 use crate::encoder::{AnyEncoder, SmallEncoder};
+use crate::limits::MAX_SUGGESTIONS;
 
 impl<L: Label, B: FeatureBlock> TextClassifierModel<L, B> {
     /// The positions of the `count` `texts` whose labels would teach this model most, the best first.
@@ -25,10 +26,10 @@ impl<L: Label, B: FeatureBlock> TextClassifierModel<L, B> {
     ///
     /// # Errors
     ///
-    /// If `count` is past the [limit](crate::limits::MAX_SUGGESTIONS), the encoder cannot be opened, or `context`
+    /// If `count` is past the [limit](MAX_SUGGESTIONS), the encoder cannot be opened, or `context`
     /// cancels the work.
     pub fn suggest<S: AsRef<str>>(&self, texts: &[S], count: usize, context: &Context<'_>) -> Result<Vec<usize>> {
-        among_distinct(texts, |texts| {
+        among_distinct(texts, count, |texts| {
             let predictions = self.classify_all_with(texts, context)?;
             unsure_rows(&predictions, self.rule.priors(), count, |rows| self.points(&texts.select_rows(rows), context))
         })
@@ -61,11 +62,11 @@ impl<L: Label, B: FeatureBlock> TextClassifierModel<L, B> {
 ///
 /// # Errors
 ///
-/// If `count` is past the [limit](crate::limits::MAX_SUGGESTIONS), or `context` cancels the work.
+/// If `count` is past the [limit](MAX_SUGGESTIONS), or `context` cancels the work.
 #[cfg(feature = "bundled")]
 pub fn suggest<S: AsRef<str>>(texts: &[S], count: usize, context: &Context<'_>) -> Result<Vec<usize>> {
-    among_distinct(texts, |texts| {
-        let sample = affect_core::spaced(texts.len(), 2 * crate::limits::MAX_SUGGESTIONS);
+    among_distinct(texts, count, |texts| {
+        let sample = affect_core::spaced(texts.len(), 2 * MAX_SUGGESTIONS);
         let scores = crate::english().scorer.score(&texts.select_rows(&sample), context)?;
         let usable = Vec::from_iter((0..sample.len()).filter(|&row| scores.evidence[row].is_ok()));
         let typical = affect_profiles::typical_rows(&scores.values.select_rows(&usable), count, context)?;
@@ -73,11 +74,13 @@ pub fn suggest<S: AsRef<str>>(texts: &[S], count: usize, context: &Context<'_>) 
     })
 }
 
-/// Lets `choose` pick among the first copy of each text that is not blank.
+/// Lets `choose` pick `count` among the first copy of each text that is not blank.
 fn among_distinct<S: AsRef<str>>(
     texts: &[S],
+    count: usize,
     choose: impl FnOnce(&[&str]) -> Result<Vec<usize>>,
 ) -> Result<Vec<usize>> {
+    Error::check_at_most("suggestions", MAX_SUGGESTIONS, count)?;
     let texts = Vec::from_iter(texts.iter().map(|text| text.as_ref().trim()));
     let firsts = Groups::new(&texts).members().into_iter().map(|copies| copies[0]);
     let firsts = Vec::from_iter(firsts.filter(|&row| !texts[row].is_empty()));

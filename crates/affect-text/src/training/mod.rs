@@ -39,6 +39,9 @@ const SEARCH_ENTRIES: f64 = 8e6;
 /// With more outputs than this, that sample shrinks in proportion.
 const SEARCH_OUTPUTS: usize = 32;
 
+/// Then a search takes most of the training time, which it is not worth on fewer rows than this to an output.
+const SEARCH_ROWS_AN_OUTPUT: usize = 20;
+
 /// With fewer distinct texts to an output, most are missing from a fold.
 const GROUPS_AN_OUTPUT: usize = 4;
 
@@ -130,6 +133,7 @@ impl<B: FeatureBlock> Trainer<B> {
         if self.settings.is_none()
             && let Some(groups) = &groups
             && let Some(search) = self.search(task, &design, &rows, groups, settings, context)?
+            && (task.outputs() <= SEARCH_OUTPUTS || search.matrix.nrows() >= SEARCH_ROWS_AN_OUTPUT * task.outputs())
         {
             settings = search.run(context)?;
         }

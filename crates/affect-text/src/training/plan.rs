@@ -1,6 +1,6 @@
 //! What is settled before a model is fitted.
 
-use affect_core::ndarray::{Array2, Axis, concatenate};
+use affect_core::ndarray::{Array2, Axis, concatenate, s};
 use affect_core::{Context, Error, Groups, Result, SparseRows};
 use affect_svm::Hyperplanes;
 
@@ -31,15 +31,15 @@ impl Plan {
         matches!(self.encoder, Some(AnyEncoder::Carried(_)))
     }
 
-    /// Covers `texts`, which begin with the training texts, and reads them with another `dictionary` if one is given.
-    pub fn widen<B: FeatureBlock>(
+    /// Covers just `texts`, of which any that it has already come first, and reads them with another `dictionary` if one is given.
+    pub fn cover<B: FeatureBlock>(
         &mut self,
         texts: &[&str],
         dictionary: Option<&Dictionary>,
         trainer: &Trainer<B>,
         context: &Context<'_>,
     ) -> Result<()> {
-        let known = self.encoded();
+        let known = self.encoded().slice_move(s![..texts.len().min(self.design.row_count()), ..]);
         let added = &texts[known.nrows()..];
         let unlabelled = |error| match error {
             Error::Row { cause, .. } => Error::Invalid(format!("an unlabelled text cannot be used: {cause}")),

@@ -57,6 +57,13 @@ fn unlabelled_texts_teach_words_that_no_labelled_text_has_in_any_order() {
 }
 
 #[test]
+fn unlabelled_texts_from_another_source_change_nothing() {
+    let fit = |unlabelled: &[String]| TextClassifier::new().unlabelled(unlabelled).fit(&TEXTS, &[0, 0, 1, 1]).unwrap();
+    let change = fit(&topics(200, 2).0).scores(&NEW).unwrap() - fit(&[]).scores(&NEW).unwrap();
+    assert!(change.iter().all(|change| change.abs() < 1e-3), "{change}");
+}
+
+#[test]
 fn an_unlabelled_text_past_the_limit_is_named_as_one() {
     let classifier = TextClassifier::new().unlabelled(&["a".repeat(MAX_TEXT_BYTES + 1)]);
     let message = classifier.fit(&TEXTS, &[0, 0, 1, 1]).unwrap_err().to_string();
