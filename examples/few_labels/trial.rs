@@ -86,7 +86,11 @@ impl<'a, M: Medium> Trial<'a, M> {
         match way {
             Way::Corrected => {
                 let emotions: Vec<Emotion> = labels.iter().map(|label| label.parse()).collect::<Result<_, _>>()?;
-                return self.score(&M::correct(&rows, &emotions)?);
+                let answers = self.answers(&M::correct(&rows, &emotions)?)?;
+                // The model has its own names for the emotions.
+                let spelt =
+                    |name: &String| labels.iter().find(|label| label.parse().ok() == Emotion::of_label(name)).cloned();
+                return self.score_labels(answers.iter().map(|answer| spelt(answer.label()?)).collect());
             }
             Way::Renamed => labels = labels.iter().map(|label| format!("#{label}")).collect(),
             Way::Unlabelled | Way::NoClusters => unlabelled = self.grouped(&rest),

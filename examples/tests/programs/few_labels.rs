@@ -96,13 +96,18 @@ fn suggested_recordings_are_labelled_trained_on_and_not_suggested_again() {
 
 #[test]
 #[ignore = "needs EmoDB"]
-fn five_recordings_a_class_reach_78_on_emodb_and_unlabelled_ones_add_2() {
+fn on_emodb_twelve_corrections_help_and_five_labels_a_class_reach_78_with_unlabelled_audio() {
     let corpus = emodb::read(data_path("data/emodb")).unwrap();
     let mut table = String::from("path,label,speaker\n");
     for ((path, label), speaker) in corpus.paths.iter().zip(&corpus.labels).zip(corpus.speakers.unwrap()) {
         table += &format!("{},{label},{speaker}\n", path.display());
     }
     let folder = tempfile::tempdir().unwrap();
+    let known = table.lines().filter(|row| !row.contains(",bored"));
+    write(&folder, "known.csv", Vec::from_iter(known).join("\n"));
+    let output = succeeds(&mut command(&folder, "few_labels speech known.csv --labels 12 --ways ready,corrected"));
+    assert!(scores(&output, "corrected")[0] >= scores(&output, "ready")[0], "{output}");
+
     write(&folder, "emodb.csv", table);
     let line = "few_labels speech emodb.csv --per-class --labels 5 --ways random,unlabelled,lopsided";
     let output = succeeds(&mut command(&folder, line));

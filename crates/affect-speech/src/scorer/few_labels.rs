@@ -12,10 +12,17 @@ use super::head::Head;
 use super::scoring::Scorer;
 use super::standard::Standard;
 
-/// The prior variances of the features' share of a logit, for each unit of C, and of the profile's. Like the other
+/// Each of these goes from its first value to its second with the [trust](Help::trust) in the ready model. Like the other
 /// constants of few labels, they were chosen on the development corpora of `docs/few-labels.md`.
-const VARIANCE_A_C: f64 = 70.0;
-const PROFILE_VARIANCE: f64 = 2.0;
+///
+/// They are the prior variances of the features' share of a logit, for each unit of C, and of the profile's; and what
+/// multiplies the ready model's logits, which are cautious.
+const VARIANCE_A_C: [f64; 2] = [70.0, 11.0];
+const PROFILE_VARIANCE: [f64; 2] = [2.0, 0.5];
+const SHARPNESS: [f64; 2] = [1.0, 2.0];
+
+/// The labelled recordings that halve that trust.
+const HALVING_RECORDINGS: f64 = 150.0;
 
 /// What helps where labels are few.
 pub struct Help<'a, L> {
@@ -47,12 +54,26 @@ pub(super) struct Pool {
 }
 
 impl<L: Label> Help<'_, L> {
+    /// From 0 to 1. A few recordings mostly show their speakers, so where the ready model has the classes, it leads.
+    fn trust(&self) -> f64 {
+        let emotions = self.ready.map_or(&[][..], |ready| ready.emotions);
+        let named = self.classes.iter().filter_map(Emotion::of_label).filter(|named| emotions.contains(named)).count();
+        let recordings: usize = self.classes.counts().iter().sum();
+        named as f64 / self.classes.len() as f64 / (1.0 + recordings as f64 / HALVING_RECORDINGS)
+    }
+
+    fn by_trust(&self, [none, full]: [f64; 2]) -> f64 {
+        none + self.trust() * (full - none)
+    }
+
     pub(super) fn pool(&self, labelled: &Array2<f64>, standard: &Standard, scaler: &ScalerModel) -> Result<Pool> {
         let rows = concatenate![Axis(0), *labelled, standard.apply(scaler, self.unlabelled.clone())?];
         let (weights, biases) = match self.ready {
             Some(ready) => ready.linearised(standard, scaler)?,
             None => (Array2::zeros((standard.width(), 0)), Array1::zeros(0)),
         };
+        let weights = weights * self.by_trust(SHARPNESS);
+        let biases = biases * self.by_trust(SHARPNESS);
         Ok(Pool { profile: rows.dot(&weights) + &biases, rows, weights, biases })
     }
 
@@ -65,7 +86,8 @@ impl<L: Label> Help<'_, L> {
     ) -> Result<impl Fn(&[f64]) -> Result<Head> + Sync + 'a> {
         let emotions = self.ready.map_or(&[][..], |ready| ready.emotions);
         let rows = Profiled::new(&pool.rows)?.with_profile(pool.profile.view(), emotions)?;
-        let learner = self.learner.clone().variance(VARIANCE_A_C * c).profile_variance(PROFILE_VARIANCE);
+        let learner = self.learner.clone().variance(self.by_trust(VARIANCE_A_C) * c);
+        let learner = learner.profile_variance(self.by_trust(PROFILE_VARIANCE));
         let learner = learner.expected_rows(vec![self.expected.max(f64::EPSILON); self.classes.len()]);
         let mut class_of = Vec::from_iter(examples.class_of.iter().copied().map(Some));
         class_of.resize(pool.rows.nrows(), None);
