@@ -162,6 +162,7 @@ impl<B: FeatureBlock> SpeechClassifier<B> {
     ///
     /// Unlike [`fit`](Fit::fit), it keeps all six emotions, even those that no label has. It also learns how common each
     /// emotion is, so give it recordings that the ready model gets right along with its mistakes.
+    /// It takes a few dozen to count on a gain.
     ///
     /// ```no_run
     /// use affect_speech::{Context, Emotion, Recording, SpeechClassifier};

@@ -14,6 +14,7 @@ impl TextClassifier {
     /// Unlike [`fit`](crate::prelude::Fit::fit), it keeps all seven emotions, even those that no label has, and it reads
     /// mail and declines other languages as the ready model does. It also learns how common each emotion is, so give it
     /// texts that the ready model gets right along with its mistakes.
+    /// It takes a few dozen to count on a gain.
     ///
     /// ```
     /// use affect_text::{Context, Emotion, TextClassifier};

@@ -29,7 +29,7 @@ macro_rules! trainer_setters {
         }
 
         /// Keeps only this many of the commonest features, for a smaller model. The default is two million.
-        /// Below 200,000, the bundled encoder is left out too.
+        /// Below 200,000, the bundled encoder is left out too, and a classifier does not start from the ready model.
         pub fn max_features(mut self, max_features: usize) -> Self {
             self.trainer.max_features = max_features;
             self
