@@ -6,7 +6,7 @@ use crate::SpeechClassifierModel;
 
 /// The bundled model of anger, disgust, fear, joy, neutral and sadness. The first call unpacks it.
 ///
-/// It learnt from acted English. The [crate's front page](crate#the-ready-model) says how accurate it is elsewhere, and
+/// It learnt from acted English. The [crate's front page](crate#the-ready-model) credits its data, and says
 /// what it should not be used for.
 ///
 /// ```

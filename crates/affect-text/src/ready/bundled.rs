@@ -20,8 +20,7 @@ const PASSAGES: Passages =
 /// The bundled English model, which reads words and their order. The first call decodes it, in about 30 ms.
 ///
 /// It [declines](crate::NoAnswer::NotEnglish) other languages, and leaves out quoted mail. The
-/// [crate's front page](crate#the-ready-models) says what it was trained on, how accurate it is, and what it should not
-/// be used for.
+/// [crate's front page](crate#the-ready-models) says what it was trained on, and what it should not be used for.
 ///
 /// ```
 /// use affect_text::Emotion;
