@@ -119,16 +119,33 @@ impl Agglomerative {
     }
 
     /// Merges the rows of `x` until one cluster is left.
+    ///
+    /// # Errors
+    ///
+    /// If `x` is empty, holds a number that is not usable, or makes more than [`MAX_LEAVES`] leaves; the [starting
+    /// groups](Self::start_from) cover another number of rows; the [`ridge`](Self::ridge) or [`prior`](Self::prior) is
+    /// out of range, or the ridge is [too small](crate::limits::MAX_SPREAD) for the data; or a
+    /// [`linkage`](Self::linkage) gives a cost that is not finite.
     pub fn dendrogram(&self, x: &(impl Rows + ?Sized)) -> Result<Dendrogram> {
         self.dendrogram_with(x, &Context::new())
     }
 
     /// As [`dendrogram`](Self::dendrogram), reporting to the callback of `context`, which may cancel.
+    ///
+    /// # Errors
+    ///
+    /// As [`dendrogram`](Self::dendrogram), and [`Error::Cancelled`] if the callback breaks.
     pub fn dendrogram_with(&self, x: &(impl Rows + ?Sized), context: &Context<'_>) -> Result<Dendrogram> {
         self.agglomerate(x.as_matrix(), &self.leaves(x.as_matrix())?, context)
     }
 
     /// Clusters the rows of `x` as far as the [`stop`](Self::stop).
+    ///
+    /// # Errors
+    ///
+    /// As [`dendrogram`](Self::dendrogram), and [`Error::Parameter`] for a [`Stop`] that cannot be used: a count that
+    /// is not from 1 to the number of leaves, a cost that is NaN, or BIC with a linkage or with a weight that is not
+    /// above 0.
     pub fn fit(&self, x: &(impl Rows + ?Sized)) -> Result<AgglomerativeModel> {
         self.fit_matrix(x.as_matrix(), &Context::new())
     }

@@ -53,6 +53,10 @@ impl Dendrogram {
     }
 
     /// The cluster of each row when exactly `count` clusters are left, numbered in order of their first rows.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Parameter`] unless `count` is from 1 to the [`leaf_count`](Self::leaf_count).
     pub fn cut(&self, count: usize) -> Result<Vec<usize>> {
         let leaves = self.leaf_count();
         check_count(count, leaves)?;

@@ -26,6 +26,11 @@ use crate::{Cluster, Dendrogram, Error, Result, triangle};
 /// assert_eq!(loaded.predict(&array![[4.0, 4.0], [1.0, 0.0]])?, [1, 0]);
 /// # Ok::<(), affect_ahc_glr::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Both fail on a matrix of another width or with a number that is not usable, and with [`Error::Row`] for a row so far
+/// from the clusters that its density overflows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AgglomerativeModel {
     pub(crate) dendrogram: Dendrogram,

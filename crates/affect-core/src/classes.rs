@@ -52,6 +52,10 @@ pub struct Classes<L> {
 
 impl<L: Label> Classes<L> {
     /// The classes among `labels`, and the index of each label's class.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooFew`] if there is no label, and [`Error::TooMany`] past [`MAX_CLASSES`] classes.
     pub fn encode(labels: &[L]) -> Result<(Self, Vec<usize>)> {
         let classes = Self::from_counts(labels.iter().map(|label| (label, 1)))?;
         let indices = labels.iter().filter_map(|label| classes.index_of(label)).collect();
@@ -59,6 +63,10 @@ impl<L: Label> Classes<L> {
     }
 
     /// Classes from labels with their row counts. The counts of equal labels add up.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooFew`] if no count is above 0, and [`Error::TooMany`] past [`MAX_CLASSES`] classes.
     pub fn from_counts<'a>(counts: impl IntoIterator<Item = (&'a L, usize)>) -> Result<Self>
     where
         L: 'a,
@@ -111,6 +119,11 @@ impl<L: Label> Classes<L> {
     }
 
     /// Checks what [`encode`](Self::encode) guarantees, for classes that came from a file.
+    ///
+    /// # Errors
+    ///
+    /// Unless there are from 1 to [`MAX_CLASSES`] classes, distinct and sorted, each with a count, and some count is
+    /// above 0.
     pub fn validate(&self) -> Result<()> {
         Error::check_at_least("labels", 1, self.labels.len())?;
         Error::check_at_most("classes", MAX_CLASSES, self.labels.len())?;

@@ -71,6 +71,14 @@ impl<'a> Context<'a> {
     /// Runs `work` with the weights and groups of some `rows`, out of `row_count`, such as one fold's.
     ///
     /// Row numbers in an error of `work` are restated in terms of all the rows.
+    ///
+    /// # Errors
+    ///
+    /// If the [`weights`](Self::weights) or [`groups`](Self::groups) do not suit `row_count` rows, or `work` fails.
+    ///
+    /// # Panics
+    ///
+    /// If there are weights or groups, and one of `rows` is not below `row_count`.
     pub fn on_rows<T>(
         &self,
         rows: &[usize],
@@ -83,7 +91,12 @@ impl<'a> Context<'a> {
         work(&context).map_err(|error| error.in_selection(rows))
     }
 
-    /// The weights, if any, checked to be one for each of `rows` rows, none negative and not all zero.
+    /// The weights, if any, checked for a fit to `rows` rows.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Mismatch`] unless there is one for each row, [`Error::Row`] for one that is not from 0 to
+    /// [`MAX_MAGNITUDE`], and [`Error::TooFew`] if all are 0.
     pub fn weights(&self, rows: usize) -> Result<Option<&'a [f64]>> {
         let Some(weights) = self.weights else { return Ok(None) };
         Error::check_count("row weights", rows, weights.len())?;
@@ -95,18 +108,30 @@ impl<'a> Context<'a> {
     }
 
     /// The [`weights`](Self::weights), or else 1 for each of `rows` rows.
+    ///
+    /// # Errors
+    ///
+    /// As [`weights`](Self::weights).
     pub fn weights_or_ones(&self, rows: usize) -> Result<Vec<f64>> {
         Ok(self.weights(rows)?.map_or_else(|| vec![1.0; rows], <[f64]>::to_vec))
     }
 
-    /// The groups, if any, checked to cover `rows` rows.
+    /// The groups, if any, checked for a fit to `rows` rows.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Mismatch`] if they cover another number of rows.
     pub fn groups(&self, rows: usize) -> Result<Option<&'a Groups>> {
         self.groups
             .map(|groups| Error::check_count("rows with a group", rows, groups.ids().len()).map(|()| groups))
             .transpose()
     }
 
-    /// Tells the callback how far `stage` has come, and fails with [`Error::Cancelled`] if it breaks.
+    /// Tells the callback how far `stage` has come.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Cancelled`] if the callback breaks.
     pub fn report(&self, stage: &str, done: usize, total: usize) -> Result<()> {
         match self.progress.map(|callback| callback(Progress { stage, done, total })) {
             Some(ControlFlow::Break(())) => Err(Error::Cancelled),

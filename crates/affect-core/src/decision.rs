@@ -94,7 +94,7 @@ impl<L: Label> DecisionRule<L> {
     ///
     /// # Errors
     ///
-    /// If it does not hold.
+    /// Unless the classes [are sound](Classes::validate), each with a prior from 0 to 1 and a finite leaning from 0.
     pub fn validate(&self) -> Result<()> {
         self.classes.validate()?;
         Error::check_count("priors", self.classes.len(), self.priors.len())?;

@@ -40,7 +40,12 @@ impl<'a> Matrix<'a> {
         }
     }
 
-    /// Checks that the matrix can be fitted to: it has rows and columns, and every value is usable.
+    /// Checks that the matrix can be fitted to.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooFew`] if it has no row or no column, [`Error::TooMany`] past [`MAX_COLUMNS`], and
+    /// [`Error::BadValue`] for a value that is NaN or beyond ±[`MAX_MAGNITUDE`].
     pub fn check_for_fit(self) -> Result<Self> {
         Error::check_at_least("rows", 1, self.nrows())?;
         Error::check_at_least("columns", 1, self.ncols())?;
@@ -49,12 +54,21 @@ impl<'a> Matrix<'a> {
     }
 
     /// Checks that a model fitted to `width` columns can be applied. A matrix with no rows passes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Mismatch`] for another width, and [`Error::BadValue`] for a value that is NaN or beyond
+    /// ±[`MAX_MAGNITUDE`].
     pub fn check_for_model(self, width: usize) -> Result<Self> {
         Error::check_count("columns", width, self.ncols())?;
         self.check_values()
     }
 
     /// The matrix with every cell stored. Only a sparse one is copied.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooMany`] if a sparse matrix has more than [`MAX_DENSE_CELLS`] cells.
     pub fn to_dense(self) -> Result<CowArray<'a, f64, Ix2>> {
         let rows = match self {
             Self::Dense(cells) => return Ok(cells.into()),

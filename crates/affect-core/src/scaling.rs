@@ -169,6 +169,11 @@ impl ModelFile for ScalerModel {
 /// assert_eq!(scaled, array![[-1.0], [1.0], [-1.0], [1.0]]);
 /// # Ok::<(), affect_core::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// If `x` is empty, holds a number that is not usable or is too large to [make dense](crate::Matrix::to_dense), or
+/// `groups` covers another number of rows.
 pub fn scale_within_groups(x: &(impl Rows + ?Sized), groups: &Groups) -> Result<Array2<f64>> {
     let mut x = x.as_matrix().check_for_fit()?.to_dense()?.into_owned();
     Error::check_count("rows with a group", x.nrows(), groups.ids().len())?;

@@ -43,11 +43,20 @@ impl<'a> SparseRow<'a> {
 
 impl SparseRows {
     /// A matrix of `width` columns and no rows yet.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooMany`] if `width` is past [`MAX_COLUMNS`].
     pub fn new(width: usize) -> Result<Self> {
         Self::from_parts(width, vec![0], Vec::new(), Vec::new())
     }
 
     /// A matrix from the three arrays that SciPy calls `indptr`, `indices` and `data`, without a copy.
+    ///
+    /// # Errors
+    ///
+    /// Unless `width` is at most [`MAX_COLUMNS`], `starts` runs from 0 to the length of both other arrays without
+    /// falling, and each row has increasing columns within the width, and usable values.
     pub fn from_parts(width: usize, starts: Vec<usize>, columns: Vec<u32>, values: Vec<f32>) -> Result<Self> {
         Error::check_at_most("columns", MAX_COLUMNS, width)?;
         Error::check_count("values", columns.len(), values.len())?;
@@ -61,7 +70,10 @@ impl SparseRows {
 
     /// Adds a row of (column, value) entries in any order. The values of a repeated column add up.
     ///
-    /// After an error the matrix is as it was.
+    /// # Errors
+    ///
+    /// [`Error::Row`] for a column outside the width, and [`Error::BadValue`] for a value that is NaN or beyond
+    /// ±[`MAX_MAGNITUDE`]. The matrix then stays as it was.
     pub fn push(&mut self, entries: impl IntoIterator<Item = (u32, f32)>) -> Result<()> {
         let start = self.columns.len();
         for (column, value) in entries {
@@ -79,7 +91,11 @@ impl SparseRows {
         })
     }
 
-    /// Adds all rows of `other`, which must be as wide.
+    /// Adds all rows of `other`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Mismatch`] if `other` has another width.
     pub fn append(&mut self, other: &Self) -> Result<()> {
         Error::check_count("columns", self.width, other.width)?;
         other.rows().for_each(|row| self.push_checked(row));

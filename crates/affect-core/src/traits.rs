@@ -10,9 +10,22 @@ pub trait Fit<X: ?Sized, Y: ?Sized = ()> {
     type Model;
 
     /// Fits a model, with the row weights, groups and progress callback of `context`.
+    ///
+    /// # Errors
+    ///
+    /// As [`fit`](Self::fit). Also if the [weights](Context::weights) or [groups](Context::groups) that the estimator
+    /// uses do not suit the rows, and [`Error::Cancelled`](crate::Error::Cancelled) if the callback breaks.
     fn fit_with(&self, x: &X, y: &Y, context: &Context<'_>) -> Result<Self::Model>;
 
     /// Fits a model.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Parameter`](crate::Error::Parameter) for a setting out of range,
+    /// [`Error::Mismatch`](crate::Error::Mismatch) unless each row has a target,
+    /// [`Error::TooFew`](crate::Error::TooFew) or [`Error::TooMany`](crate::Error::TooMany) for the size of the input,
+    /// and [`Error::BadValue`](crate::Error::BadValue) or [`Error::Row`](crate::Error::Row) for a row that cannot be
+    /// used. Each estimator's page names its own causes.
     fn fit(&self, x: &X, y: &Y) -> Result<Self::Model> {
         self.fit_with(x, y, &Context::new())
     }
@@ -24,6 +37,14 @@ pub trait Transform<X: ?Sized> {
     type Output;
 
     /// The features of each row of `x`.
+    ///
+    /// # Errors
+    ///
+    /// A model of matrices gives [`Error::Mismatch`](crate::Error::Mismatch) for another width than in training,
+    /// [`Error::BadValue`](crate::Error::BadValue) for a number that is not usable, and
+    /// [`Error::TooMany`](crate::Error::TooMany) if it needs a dense matrix past
+    /// [`MAX_DENSE_CELLS`](crate::limits::MAX_DENSE_CELLS). A model of texts or recordings gives
+    /// [`Error::Row`](crate::Error::Row) for one that it cannot use, or fails if its encoder cannot be opened.
     fn transform(&self, x: &X) -> Result<Self::Output>;
 }
 
@@ -33,6 +54,10 @@ pub trait Predict<X: ?Sized> {
     type Answer;
 
     /// The answer for each row of `x`, in order.
+    ///
+    /// # Errors
+    ///
+    /// As [`Transform::transform`]: one row that cannot be used fails the whole batch. [`Recognise`] goes on past it.
     fn predict(&self, x: &X) -> Result<Vec<Self::Answer>>;
 }
 
@@ -50,9 +75,17 @@ pub trait Labelled {
 /// A model that scores each row against each class.
 pub trait Classify<X: ?Sized>: Labelled + Predict<X> {
     /// Rows by classes, in the order of [`Labelled::classes`]; two classes give two columns. Higher is likelier.
+    ///
+    /// # Errors
+    ///
+    /// As [`Predict::predict`].
     fn scores(&self, x: &X) -> Result<Array2<f64>>;
 
     /// Scores that also say how sure the model is, for calibration: the scores themselves, unless those are votes.
+    ///
+    /// # Errors
+    ///
+    /// As [`scores`](Self::scores).
     fn margins(&self, x: &X) -> Result<Array2<f64>> {
         self.scores(x)
     }

@@ -141,7 +141,11 @@ impl FeatureTable {
         self.rows.get(&names::composed(id)).copied()
     }
 
-    /// The row of each of `files`, whose id is the file's stem. A missing id, or one for two files, is an error.
+    /// The row of each of `files`, whose id is the file's stem.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`] if a stem is no row's id, or two different files share one.
     pub fn rows_for(&self, files: &[impl AsRef<Path>]) -> Result<Array2<f64>> {
         let mut owners = vec![None; self.ids.len()];
         let row_for = |file: &'_ Path| {
@@ -159,6 +163,10 @@ impl FeatureTable {
     }
 
     /// Keeps just these features, in this order: those that a model was trained on, say.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`] if one of `features` is not a column of numbers in the table.
     pub fn select(self, features: &[impl AsRef<str>]) -> Result<Self> {
         let positions: HashMap<_, _> = self.names.iter().map(|name| names::key(name)).zip(0..).collect();
         let names: Vec<String> = features.iter().map(|name| name.as_ref().to_owned()).collect();

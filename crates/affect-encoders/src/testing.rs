@@ -26,6 +26,10 @@ const LAYERS: usize = 2;
 const HEADS: usize = 2;
 
 /// Writes a BERT sentence encoder to `folder`: 24 features of unit length, from up to 64 letters and digits.
+///
+/// # Errors
+///
+/// If `folder` cannot be made or written.
 pub fn write_text_model(folder: impl AsRef<Path>, seed: u64) -> io::Result<()> {
     let folder = folder.as_ref();
     let symbols = || ('a'..='z').chain('0'..='9');
@@ -87,11 +91,19 @@ pub fn write_text_model(folder: impl AsRef<Path>, seed: u64) -> io::Result<()> {
 }
 
 /// Writes a Whisper encoder to `folder`: 3 blocks of 24 features, from windows of up to 2 s.
+///
+/// # Errors
+///
+/// If `folder` cannot be made or written.
 pub fn write_speech_model(folder: impl AsRef<Path>, seed: u64) -> io::Result<()> {
     write_whisper(folder.as_ref(), seed, WIDTH)
 }
 
 /// As [`write_speech_model`], with blocks of 128 features: wide enough to run in eight bits.
+///
+/// # Errors
+///
+/// If `folder` cannot be made or written.
 pub fn write_wide_speech_model(folder: impl AsRef<Path>, seed: u64) -> io::Result<()> {
     write_whisper(folder.as_ref(), seed, 128)
 }

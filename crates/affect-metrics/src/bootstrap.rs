@@ -62,6 +62,10 @@ impl Bootstrap {
     }
 
     /// An interval for each of the `statistics` of a confusion matrix.
+    ///
+    /// # Errors
+    ///
+    /// As [`of_rows`](Self::of_rows).
     pub fn of_confusion<L: Label>(
         &self,
         confusion: &ConfusionMatrix<L>,
@@ -77,6 +81,11 @@ impl Bootstrap {
     }
 
     /// An interval for each of the `statistics` of rows drawn, with replacement, from `row_count` rows.
+    ///
+    /// # Errors
+    ///
+    /// If there are no rows, [`resamples`](Self::resamples) or [`level`](Self::level) is out of range, or `statistics`
+    /// gives a value that is not finite, or lists of different lengths.
     pub fn of_rows(&self, row_count: usize, statistics: impl Fn(&[usize]) -> Vec<f64> + Sync) -> Result<Vec<Interval>> {
         Error::check_at_least("rows", 1, row_count)?;
         if !(2..=1_000_000).contains(&self.resamples) {
@@ -97,6 +106,10 @@ impl Bootstrap {
     }
 
     /// Like [`of_rows`](Self::of_rows), but draws whole groups, as the rows of one speaker are not independent.
+    ///
+    /// # Errors
+    ///
+    /// As [`of_rows`](Self::of_rows).
     pub fn of_groups(
         &self,
         groups: &Groups,

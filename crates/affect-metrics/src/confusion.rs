@@ -32,11 +32,20 @@ impl<L: Label> ConfusionMatrix<L> {
     /// Counts the rows, over the labels that occur in `truth` or `predicted`.
     ///
     /// A prediction is a label or an `Option` of one. `None`, such as "no evidence", counts as a miss.
+    ///
+    /// # Errors
+    ///
+    /// If there are no rows, the two lists differ in length, or there are more than
+    /// [`MAX_CLASSES`](affect_core::limits::MAX_CLASSES) classes.
     pub fn new(truth: &[L], predicted: &[impl Clone + Into<Option<L>>]) -> Result<Self> {
         Self::with_labels(&[], truth, predicted)
     }
 
     /// Like [`new`](Self::new), but `labels` are classes too, even if they never occur, and so enter macro averages.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new).
     pub fn with_labels(labels: &[L], truth: &[L], predicted: &[impl Clone + Into<Option<L>>]) -> Result<Self> {
         Error::check_at_least("rows", 1, truth.len())?;
         Error::check_count("predictions", truth.len(), predicted.len())?;

@@ -9,6 +9,11 @@ use affect_core::{Error, Result, Scaler};
 /// assert!((r.unwrap() - 0.5).abs() < 1e-12);
 /// # Ok::<(), affect_metrics::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// If the lists are empty or differ in length, or a value is NaN or beyond
+/// ±[`MAX_MAGNITUDE`](affect_core::limits::MAX_MAGNITUDE).
 pub fn pearson<'a>(
     first: impl Into<ArrayView1<'a, f64>>,
     second: impl Into<ArrayView1<'a, f64>>,

@@ -24,6 +24,11 @@ use crate::{Folds, Split};
 /// assert_eq!(ConfusionMatrix::new(&labels, &answers[0])?.accuracy(), 1.0);
 /// # Ok::<(), affect_metrics::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// [`Error::Mismatch`] if `x`, `y` and `folds` differ in their rows. Otherwise the error of the first fold that cannot
+/// be fitted or predicted, with rows numbered as in `x`.
 pub fn cross_validate<F, X, Y, A>(estimator: &F, x: &X, y: &Y, folds: &Folds) -> Result<Vec<Vec<A>>>
 where
     F: Fit<X::Batch, Y::Batch, Model: Predict<X::Batch, Answer = A>> + Sync,
@@ -35,6 +40,10 @@ where
 }
 
 /// [`cross_validate`] with progress reports. Each fit gets the weights and groups of its own rows.
+///
+/// # Errors
+///
+/// As [`cross_validate`], and if the weights or groups do not suit the rows, or the callback cancels the work.
 pub fn cross_validate_with<F, X, Y, A>(
     estimator: &F,
     x: &X,
@@ -88,6 +97,11 @@ impl Folds {
     ///
     /// This is for protocols that [`cross_validate`] does not cover. The context that `work` gets has the weights and
     /// groups of all rows (see [`Context::on_rows`]), and reports the count of finished folds.
+    ///
+    /// # Errors
+    ///
+    /// The error of the first split, in their order, on which `work` fails, or [`Error::Cancelled`] if the callback
+    /// breaks.
     pub fn map<T: Send>(
         &self,
         context: &Context<'_>,
@@ -123,6 +137,10 @@ impl Folds {
     }
 
     /// Like [`map`](Self::map), where `work` answers each test row. Returns each repeat's answers in row order.
+    ///
+    /// # Errors
+    ///
+    /// As [`map`](Self::map), and [`Error::Mismatch`] unless `work` gives one answer for each test row.
     pub fn answers<A: Send>(
         &self,
         context: &Context<'_>,

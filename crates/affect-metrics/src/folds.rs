@@ -32,6 +32,10 @@ pub struct Split {
 
 impl Folds {
     /// Folds as given: for each repeat, the fold of each row.
+    ///
+    /// # Errors
+    ///
+    /// If there is no repeat, the repeats differ in length, or one has fewer than two folds.
     pub fn given(repeats: &[impl AsRef<[usize]>]) -> Result<Self> {
         Error::check_at_least("repeats", 1, repeats.len())?;
         let repeats: Vec<Groups> = repeats.iter().map(|folds| Groups::new(folds.as_ref())).collect();
@@ -43,12 +47,20 @@ impl Folds {
     }
 
     /// One fold for each group, such as a speaker.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooFew`] with fewer than two groups.
     pub fn leave_one_group_out(groups: &Groups) -> Result<Self> {
         Error::check_at_least("groups", 2, groups.count())?;
         Self::given(&[groups.ids()])
     }
 
     /// One fold for each row.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooFew`] with fewer than two rows.
     pub fn leave_one_out(row_count: usize) -> Result<Self> {
         Error::check_at_least("rows", 2, row_count)?;
         Self::given(&[Vec::from_iter(0..row_count)])

@@ -47,6 +47,11 @@ impl Metric {
 /// assert_eq!(model.predict(&array![[1.5]])?, ["low"]);
 /// # Ok::<(), affect_metrics::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fitting fails if there is no candidate, the [inner folds](KFold::grouped) cannot be made, or any one candidate fails
+/// on any fold.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct GridSearch<F> {

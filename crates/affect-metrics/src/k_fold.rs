@@ -49,11 +49,19 @@ impl KFold {
     }
 
     /// Folds that pay no heed to labels, for regression and for several labels a row.
+    ///
+    /// # Errors
+    ///
+    /// If there are fewer than two rows or folds, or [`repeats`](Self::repeats) is out of range.
     pub fn shuffled(&self, row_count: usize) -> Result<Folds> {
         self.stratified(&vec![(); row_count])
     }
 
     /// Folds that share out each class evenly.
+    ///
+    /// # Errors
+    ///
+    /// As [`shuffled`](Self::shuffled), and past [`MAX_CLASSES`](affect_core::limits::MAX_CLASSES) classes.
     pub fn stratified<L: Label>(&self, labels: &[L]) -> Result<Folds> {
         Error::check_at_least("rows", 2, labels.len())?;
         let (_, class_of_row) = Classes::encode(labels)?;
@@ -68,6 +76,11 @@ impl KFold {
     }
 
     /// Folds that keep each group whole, and share out each class as evenly as that allows.
+    ///
+    /// # Errors
+    ///
+    /// As [`stratified`](Self::stratified), and if there are fewer than two groups, or they cover another number of
+    /// rows.
     pub fn grouped<L: Label>(&self, labels: &[L], groups: &Groups) -> Result<Folds> {
         Error::check_count("rows with a group", labels.len(), groups.ids().len())?;
         Error::check_at_least("groups", 2, groups.count())?;

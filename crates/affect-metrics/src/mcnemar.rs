@@ -24,6 +24,10 @@ pub struct McNemar {
 /// assert!((test.p_value - 0.25).abs() < 1e-12);
 /// # Ok::<(), affect_metrics::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// [`Error::Mismatch`] unless the three lists have one length.
 pub fn mcnemar<L: PartialEq>(truth: &[L], first: &[L], second: &[L]) -> Result<McNemar> {
     Error::check_count("predictions of the first system", truth.len(), first.len())?;
     Error::check_count("predictions of the second system", truth.len(), second.len())?;

@@ -29,6 +29,11 @@ pub struct MultiLabelScores<L> {
 
 impl<L: Label> MultiLabelScores<L> {
     /// Scores the labels that occur in `truth` or `predicted`. Order and repeats within a row do not matter.
+    ///
+    /// # Errors
+    ///
+    /// If there are no rows, the two lists differ in length, no row has a label, or there are more than
+    /// [`MAX_CLASSES`](affect_core::limits::MAX_CLASSES) labels.
     pub fn new(truth: &[impl AsRef<[L]>], predicted: &[impl AsRef<[L]>]) -> Result<Self> {
         Error::check_at_least("rows", 1, truth.len())?;
         Error::check_count("predictions", truth.len(), predicted.len())?;

@@ -50,7 +50,13 @@ impl Pca {
         Self { components: Some(components) }
     }
 
-    /// Finds the components of `x`, which needs at least two rows.
+    /// Finds the components of `x`.
+    ///
+    /// # Errors
+    ///
+    /// If [`components`](Self::components) is 0, or `x` has fewer than two rows, no column, a number that is not
+    /// usable, or more than [`MAX_RANK`] of both rows and columns. [`Error::Invalid`] if the eigenvalues do not
+    /// converge.
     pub fn fit(&self, x: &(impl Rows + ?Sized)) -> Result<PcaModel> {
         self.fit_matrix(x.as_matrix())
     }
@@ -141,6 +147,10 @@ impl PcaModel {
     }
 
     /// The rows that have these coordinates: the inverse of `transform`, less what the dropped components held.
+    ///
+    /// # Errors
+    ///
+    /// Unless `coordinates` has a column for each component, and all its numbers are usable.
     pub fn reconstruct(&self, coordinates: &(impl Rows + ?Sized)) -> Result<Array2<f64>> {
         let coordinates = coordinates.as_matrix().check_for_model(self.components.nrows())?.to_dense()?;
         Ok(coordinates.dot(&self.components) + &self.means)

@@ -60,6 +60,11 @@ impl Pfa {
     }
 
     /// Picks columns of `x`.
+    ///
+    /// # Errors
+    ///
+    /// If [`components`](Self::components), [`features`](Self::features) or [`restarts`](Self::restarts) is 0, `x` is
+    /// empty or holds a number that is not usable, no column varies, or [`Pca::fit`] fails on it.
     pub fn fit(&self, x: &(impl Rows + ?Sized)) -> Result<PfaModel> {
         self.fit_matrix(x.as_matrix(), &Context::new())
     }

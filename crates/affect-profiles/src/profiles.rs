@@ -99,6 +99,11 @@ impl<F> ClusterProfiles<F> {
     }
 
     /// Clusters the rows of `x`, and learns to tell the clusters apart.
+    ///
+    /// # Errors
+    ///
+    /// If [the clustering](Agglomerative::dendrogram) fails, [`clusters`](Self::clusters) is below 2 or above the
+    /// number of its leaves, or the classifier cannot be fitted.
     pub fn fit<X: Rows + ?Sized>(&self, x: &X) -> Result<ProfileModel<F::Model>>
     where
         F: Fit<X, [usize]>,
@@ -107,6 +112,11 @@ impl<F> ClusterProfiles<F> {
     }
 
     /// Like [`fit`](Self::fit), from a `dendrogram` of `x` that is at hand. One serves every number of clusters.
+    ///
+    /// # Errors
+    ///
+    /// If [`clusters`](Self::clusters) is below 2 or above the number of leaves, or the classifier cannot be fitted, as
+    /// when the dendrogram has other rows than `x`.
     pub fn fit_dendrogram<X: ?Sized>(
         &self,
         x: &X,

@@ -20,7 +20,11 @@ pub struct Features {
 }
 
 impl Features {
-    /// The statistics of each track over all its frames. Fails with [`Error::Undefined`] if a track has none.
+    /// The statistics of each track over all its frames.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Undefined`] if a track has no frame.
     pub fn summarize(tracks: &[Track]) -> Result<Self> {
         let mut features = Self::default();
         for track in tracks {

@@ -64,6 +64,11 @@ impl Intensity {
     }
 
     /// The track `intensity` of `audio`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Parameter`] if [`pitch_floor`](Self::pitch_floor) or [`hop`](Self::hop) is out of range, and
+    /// [`Error::TooShort`] if `audio` does not fill one frame.
     pub fn track(&self, audio: &Audio) -> Result<Track> {
         Error::check_range("pitch_floor", self.pitch_floor, 10.0..=1_000.0)?;
         let half_width = 3.2 * f64::from(SAMPLE_RATE) / f64::from(self.pitch_floor);

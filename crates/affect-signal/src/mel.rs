@@ -68,6 +68,11 @@ impl MelBands {
     }
 
     /// One track for each band, from the lowest: `mfb1`, `mfb2` and so on.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Parameter`] unless 0 ≤ [`low`](Self::low) ≤ [`high`](Self::high) ≤ 8 kHz and there are from 1 to as
+    /// many [`bands`](Self::bands) as bins. [`Error::Invalid`] if a band would hold no bin.
     pub fn tracks(&self, spectrogram: &Spectrogram) -> Result<Vec<Track>> {
         let rows = spectrogram.rows();
         Error::check_range("bands", self.bands, 1..=rows.len())?;
@@ -120,7 +125,11 @@ fn log_power<S: Simd>(simd: S, weights: &[f32], rows: &[&[f32]], frames: usize) 
 /// The mel-frequency cepstral coefficients `mfcc1` to `mfcc<count>` of the tracks from [`MelBands::tracks`].
 ///
 /// They are the orthonormal DCT-II across the bands. Coefficient 0 is left out, as it holds the recording's gain.
-/// `count` must be less than the number of bands.
+///
+/// # Errors
+///
+/// [`Error::Parameter`] unless `count` is at least 1 and below the number of bands, and [`Error::Invalid`] if the bands
+/// differ in their frames.
 pub fn mfcc(bands: &[Track], count: usize) -> Result<Vec<Track>> {
     Error::check_range("count", count, 1..=bands.len().saturating_sub(1))?;
     let times = bands[0].shared_times();

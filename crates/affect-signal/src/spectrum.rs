@@ -65,6 +65,11 @@ impl Spectrum {
     }
 
     /// The power spectrum of each frame of `audio`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Parameter`] if [`window`](Self::window) or [`hop`](Self::hop) is out of range, and [`Error::TooShort`]
+    /// if `audio` does not fill one frame.
     pub fn compute(&self, audio: &Audio) -> Result<Spectrogram> {
         Error::check_range("window", self.window, 16..=16_384)?;
         // More overlap adds no information, and would make the result many times the size of the audio.

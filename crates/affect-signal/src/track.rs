@@ -26,7 +26,9 @@ pub struct Track {
 impl Track {
     /// A track from the time of each frame, in seconds, and its value. A frame whose value is NaN is a gap.
     ///
-    /// Fails if the lengths differ, time runs backwards, or a value is infinite.
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if the lengths differ, a time is not finite or runs backwards, or a value is infinite.
     pub fn new(name: impl Into<String>, times: impl AsRef<[f64]>, values: impl AsRef<[f32]>) -> Result<Self> {
         let (name, times, values) = (name.into(), times.as_ref(), values.as_ref());
         Error::check_count("values, one for each time", times.len(), values.len())?;

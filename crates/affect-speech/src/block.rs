@@ -31,6 +31,11 @@ pub trait FeatureBlock: Clone + Send + Sync {
     /// One finite value for each name. They need no scaling.
     ///
     /// `speech` has no silence at its ends, and a root mean square of 0.05 whatever the recording's gain.
+    ///
+    /// # Errors
+    ///
+    /// Whatever the block reports, for which [`Error::stage`](crate::Error::stage) wraps an error of your own. The
+    /// recording then counts as unusable, as it does if the values are not finite or not one for each name.
     fn measure(&self, speech: &Audio) -> Result<Vec<f64>>;
 }
 

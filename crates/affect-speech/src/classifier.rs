@@ -27,8 +27,7 @@ const READY_RECORDINGS: usize = 240;
 /// from [`unlabelled`](Self::unlabelled) ones too.
 ///
 /// Name the speakers if you know them. The model then also learns how an utterance stands out from its speaker's
-/// others, and calibrates its probabilities on speakers that were held out. Every recording must be readable and
-/// hold a voice; [`Extractor::measure_all`] finds those that do not.
+/// others, and calibrates its probabilities on speakers that were held out.
 ///
 /// ```no_run
 /// use affect_speech::{Recording, SpeechClassifier, prelude::*};
@@ -39,6 +38,13 @@ const READY_RECORDINGS: usize = 240;
 /// SpeechClassifier::new().fit(&recordings, &labels)?.save("emotions.affect")?;
 /// # Ok::<(), affect_speech::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fitting fails with [`Error::Row`] for a labelled recording that cannot be measured or holds no voice;
+/// [`Extractor::measure_all`] finds those beforehand. It also fails unless each recording has a label, there are two or
+/// more classes and at most [`MAX_TRAINING_RECORDINGS`](crate::limits::MAX_TRAINING_RECORDINGS) recordings, and
+/// [`c`](Self::c), [`balance`](Self::balance) and [`copies`](Self::copies) are in range.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct SpeechClassifier<B = ()> {

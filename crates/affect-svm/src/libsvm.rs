@@ -63,7 +63,11 @@ impl Reader {
         Self { width: Some(width), ..self }
     }
 
-    /// The rows and their labels, which must be whole numbers.
+    /// The rows and their classes.
+    ///
+    /// # Errors
+    ///
+    /// As [`targets`](Self::targets), and [`Error::Line`] for a label that is not a whole number of 32 bits.
     pub fn classes(&self, path: impl AsRef<Path>) -> Result<(SparseRows, Vec<i32>), Error> {
         self.read(path.as_ref(), |label| match number(label)? {
             class if f64::from(class as i32) == class => Ok(class as i32),
@@ -72,6 +76,12 @@ impl Reader {
     }
 
     /// The rows and their real-valued targets.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if the file cannot be read. [`Error::Line`] if a line lacks its one label, an entry is not
+    /// `index:value`, a number is not usable, or an index is repeated or out of range. [`Error::Matrix`] if the
+    /// [`width`](Self::width) is past [`MAX_COLUMNS`].
     pub fn targets(&self, path: impl AsRef<Path>) -> Result<(SparseRows, Vec<f64>), Error> {
         self.read(path.as_ref(), number)
     }
@@ -147,7 +157,12 @@ fn quoted(field: &str) -> String {
     format!("{:?}", field.chars().take(40).collect::<String>())
 }
 
-/// Writes the non-zero entries of `x` with indices from 1. If that fails, a file already at `path` stays whole.
+/// Writes the non-zero entries of `x` with indices from 1.
+///
+/// # Errors
+///
+/// [`Error::Matrix`] if there is not one label for each row, a number is not usable, or `path` cannot be written. A
+/// file already at `path` then stays whole.
 pub fn write<T: Copy + Into<f64>>(path: impl AsRef<Path>, x: &(impl Rows + ?Sized), labels: &[T]) -> Result<(), Error> {
     let labels: Vec<f64> = labels.iter().map(|&label| label.into()).collect();
     Ok(write_atomically(path, to_text(x.as_matrix(), &labels)?.as_bytes())?)

@@ -30,6 +30,12 @@ pub enum Features {
 
 /// Classifies short texts by their weighted word clusters, with a linear SVM. Every step learns from the training
 /// texts alone.
+///
+/// # Errors
+///
+/// Fitting fails as [`WordClustering::fit`] does, and unless each text has a label, there are two or more classes, and
+/// the texts hold a word of the chosen [`Features`]. The model refuses only a text past
+/// [`MAX_TEXT_BYTES`](crate::limits::MAX_TEXT_BYTES).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct ClusterClassifier<D = JiangConrath> {
@@ -158,6 +164,10 @@ impl<L: Label> ClusterClassifierModel<L> {
     }
 
     /// The part that each known word of `text` plays, in order. With the default SVM, the parts add up to the scores.
+    ///
+    /// # Errors
+    ///
+    /// If `text` is longer than [`MAX_TEXT_BYTES`](crate::limits::MAX_TEXT_BYTES).
     pub fn explain(&self, text: &str) -> Result<Vec<Evidence>> {
         checked(&[text])?;
         let bag = self.clusters.vocabulary.bag(text);

@@ -55,6 +55,11 @@ impl InformationContent {
     /// let similarity = Similarity::from(InformationContent::read(&wordnet, "ic-brown.dat")?);
     /// # Ok::<(), affect_wordnet::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, a line is malformed, repeats a synset or names one that `wordnet` lacks, or over 1%
+    /// of the nouns or verbs are not listed.
     pub fn read(wordnet: &WordNet, path: impl AsRef<Path>) -> Result<Self> {
         let listed = read_totals(wordnet, &TextFile::read(path.as_ref().into())?)?;
         // Where a copy of WordNet has mended Princeton's verb cycle, a synset can outnumber its new ancestors.

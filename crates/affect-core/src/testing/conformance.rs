@@ -17,6 +17,10 @@ pub fn blobs() -> (Dense, Vec<String>) {
 }
 
 /// Holds an estimator of any input to the promises that all make. `apply` gives a model's output as a matrix.
+///
+/// # Panics
+///
+/// At the first promise that is broken.
 pub fn check_estimator<X, Y, F>(estimator: &F, x: &X, y: &Y, apply: impl Fn(&F::Model, &X::Batch) -> Result<Dense>)
 where
     X: Select + ?Sized,
@@ -38,6 +42,10 @@ where
 }
 
 /// Runs [`check_estimator`], and holds the estimator to the rules for targets and row weights.
+///
+/// # Panics
+///
+/// At the first promise that is broken.
 pub fn check_supervised<X, T, F>(
     estimator: &F,
     x: &X,
@@ -61,6 +69,10 @@ pub fn check_supervised<X, T, F>(
 }
 
 /// Runs [`check_supervised`] on [`blobs`], with a target for each row, and holds the estimator to the rules for matrices.
+///
+/// # Panics
+///
+/// At the first promise that is broken.
 pub fn check_matrix_supervised<T, F>(estimator: &F, targets: &[T], apply: impl Fn(&F::Model, &Dense) -> Result<Dense>)
 where
     F: Fit<Dense, [T], Model: ModelFile + Serialize + DeserializeOwned + Clone + Send + Sync>,
@@ -70,6 +82,10 @@ where
 }
 
 /// Holds a classifier of any input to the traits' promises, on rows `x` that it can learn `labels` from perfectly.
+///
+/// # Panics
+///
+/// At the first promise that is broken.
 pub fn check_classifier<X, F>(estimator: &F, x: &X, labels: &[String])
 where
     X: Select + ?Sized,
@@ -100,6 +116,10 @@ where
 }
 
 /// Runs [`check_classifier`] on [`blobs`], and holds the classifier to the rules for matrices.
+///
+/// # Panics
+///
+/// At the first promise that is broken.
 pub fn check_matrix_classifier<F>(estimator: &F)
 where
     F: Fit<Dense, [String]>,
@@ -117,6 +137,10 @@ where
 }
 
 /// Holds an unsupervised transformer of matrices to the traits' promises, on [`blobs`].
+///
+/// # Panics
+///
+/// At the first promise that is broken.
 pub fn check_matrix_transformer<F>(estimator: &F)
 where
     F: Fit<Dense>,
@@ -164,6 +188,10 @@ fn assert_close(a: &Dense, b: &Dense, promise: impl Debug) {
 }
 
 /// Checks that `model` survives its file and that a cut or altered file is refused. Returns the loaded copy.
+///
+/// # Panics
+///
+/// If it does not survive, or such a file is not refused.
 pub fn check_model_file<M: ModelFile + Serialize + DeserializeOwned>(model: &M) -> M {
     let mut bytes = model.to_bytes().expect("encodes");
     let loaded = M::from_bytes(&bytes).expect("decodes");

@@ -47,6 +47,11 @@ pub const EKMAN_GROUPS: [(&str, &str); 28] = [
 ];
 
 /// Reads `train.tsv`, `dev.tsv` and `test.tsv` in or below `folder`, with 0 or 1 for each of the 28 labels.
+///
+/// # Errors
+///
+/// [`Error::MissingCorpus`](crate::Error::MissingCorpus) if one of the files is not there. It also fails if one is
+/// there twice, cannot be read or has no rows, or a label is not a number from 0 to 27.
 pub fn read(folder: impl AsRef<Path>) -> Result<Splits<ScoredTexts>> {
     let folder = Folder::list(Corpus::GoEmotions, folder.as_ref())?;
     let split = |name| read_split(folder.file(name)?);
@@ -54,6 +59,10 @@ pub fn read(folder: impl AsRef<Path>) -> Result<Splits<ScoredTexts>> {
 }
 
 /// Reads the comments whose labels all fall in one of the [`EKMAN_GROUPS`], under that group's name.
+///
+/// # Errors
+///
+/// As [`read`].
 pub fn read_ekman(folder: impl AsRef<Path>) -> Result<Splits<LabelledTexts>> {
     let Splits { train, dev, test } = read(folder)?;
     Ok(Splits { train: ekman(&train), dev: ekman(&dev), test: ekman(&test) })

@@ -61,6 +61,11 @@ pub struct Utterance {
 }
 
 /// Lists the utterances in the order of their ids. `folder` holds `Session1` and so on, or `IEMOCAP_full_release`.
+///
+/// # Errors
+///
+/// [`Error::MissingCorpus`] if there is no session, or one has no labels. [`Error::Line`] for a turn that is malformed
+/// or labelled twice, and [`Error::Io`] for a file that cannot be read. The audio is not looked for.
 pub fn read(folder: impl AsRef<Path>) -> Result<Vec<Utterance>> {
     let folder = folder.as_ref();
     let missing = |folder: &Path| Corpus::Iemocap.missing(folder, "labels in Session*/dialog/EmoEvaluation");
@@ -151,6 +156,11 @@ pub struct Markers {
 
 impl Markers {
     /// Reads a line of marker names, a line of coordinate labels, and then `frame time x y z …` for each frame.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read or has no header, or a frame lacks its time, has another number of coordinates, or
+    /// holds one that is neither a usable number nor NaN.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let mut lines = Lines::open(path.as_ref())?;
         let header = lines.next_filled()?.ok_or_else(|| Error::file(lines.path(), "the file is empty"))?;

@@ -17,6 +17,12 @@ use crate::{Corpus, Error, LabelledTexts, Result, Splits};
 /// assert_eq!(tweets.train.texts.len(), 3257);
 /// # Ok::<(), affect_corpora::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// [`Error::MissingCorpus`] if `mapping.txt`, or the texts or labels of a split, are not there. It also fails if a file
+/// is there twice or cannot be read, a label is not in the mapping, or a split is empty or has not one label for each
+/// text.
 pub fn read(folder: impl AsRef<Path>) -> Result<Splits<LabelledTexts>> {
     let task = folder.as_ref().join("datasets/emotion");
     let folder = Folder::list(Corpus::TweetEval, if task.is_dir() { &task } else { folder.as_ref() })?;

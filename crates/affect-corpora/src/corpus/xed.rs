@@ -17,6 +17,11 @@ pub const LABELS: [&str; 9] =
 /// let subtitles = affect_corpora::xed::read("XED/AnnotatedData")?.single_label();
 /// # Ok::<(), affect_corpora::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// [`Error::MissingCorpus`](crate::Error::MissingCorpus) if one of the files is not there. It also fails if one is
+/// there twice or cannot be read, a line has no tab, or a label is not a number from 1 to 9.
 pub fn read(folder: impl AsRef<Path>) -> Result<ScoredTexts> {
     let folder = Folder::list(Corpus::Xed, folder.as_ref())?;
     let mut subtitles = ScoredTexts::new(&LABELS);

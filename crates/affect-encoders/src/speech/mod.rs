@@ -68,6 +68,10 @@ impl SpeechEncoder {
     }
 
     /// As [`open`](Self::open); a download reports its bytes to `context`, and can be cancelled.
+    ///
+    /// # Errors
+    ///
+    /// As [`open`](Self::open), and if the callback cancels the download.
     pub fn open_with(name_or_folder: impl AsRef<Path>, context: &Context<'_>) -> Result<Self> {
         Self::open_at(name_or_folder, Precision::fastest(), context)
     }
@@ -130,6 +134,10 @@ impl SpeechEncoder {
     }
 
     /// As [`encode`](Self::encode); reports the windows done to `context`, and can be cancelled.
+    ///
+    /// # Errors
+    ///
+    /// As [`encode`](Self::encode), and if the callback cancels the work.
     pub fn encode_with<S: AsRef<[f32]>>(&self, recordings: &[S], context: &Context<'_>) -> Result<Array2<f64>> {
         Ok(self.encode_recordings(&recordings.iter().map(S::as_ref).collect::<Vec<_>>(), context)?)
     }

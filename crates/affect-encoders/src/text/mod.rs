@@ -63,6 +63,10 @@ impl TextEncoder {
     }
 
     /// As [`open`](Self::open); a download reports its bytes to `context`, and can be cancelled.
+    ///
+    /// # Errors
+    ///
+    /// As [`open`](Self::open), and if the callback cancels the download.
     pub fn open_with(name_or_folder: impl AsRef<Path>, context: &Context<'_>) -> Result<Self> {
         Self::open_at(name_or_folder, Precision::fastest(), context)
     }
@@ -135,6 +139,10 @@ impl TextEncoder {
     }
 
     /// As [`encode`](Self::encode); reports the texts done to `context`, and can be cancelled.
+    ///
+    /// # Errors
+    ///
+    /// As [`encode`](Self::encode), and if the callback cancels the work.
     pub fn encode_with<S: AsRef<str>>(&self, texts: &[S], context: &Context<'_>) -> Result<Array2<f64>> {
         Ok(self.encode_texts(&texts.iter().map(S::as_ref).collect::<Vec<_>>(), context)?)
     }

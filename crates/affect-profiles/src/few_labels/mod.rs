@@ -43,6 +43,11 @@ const UNNAMED_FREEDOM: f64 = 4.0;
 /// assert_eq!(model.predict(&Profiled::new(&array![[0.8, 0.5]])?)?, ["upset"]);
 /// # Ok::<(), affect_profiles::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fitting fails with more than [`MAX_ROWS`](Self::MAX_ROWS) rows, fewer than two classes among the labels, or a
+/// variance or expected count that is not above 0.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct FewLabels {

@@ -17,6 +17,11 @@ impl Markers {
     /// Markers from their names, the time of each frame in seconds, and `positions` as frames by markers by axes.
     ///
     /// There are two or three axes. A marker is missing from a frame in which any of its coordinates is NaN.
+    ///
+    /// # Errors
+    ///
+    /// If the shape of `positions` does not match the times and names, there are not two or three axes, a time is not
+    /// finite or runs backwards, or a coordinate is infinite.
     pub fn new(names: Vec<String>, times: Vec<f64>, positions: Array3<f32>) -> Result<Self> {
         let (frames, markers, axes) = positions.dim();
         Error::check_count("frames of positions, one for each time", times.len(), frames)?;

@@ -13,7 +13,7 @@ const EYE_CORNERS: [&str; 2] = ["36", "45"];
 /// three dimensions if the table has them, add the distances of [`MarkerPairs::landmarks`]. Those are measured in
 /// units of the distance between the outer corners of the eyes, so the size of the face in the picture does not matter.
 ///
-/// A row whose `success` is 0 is a gap in every track. The table must have a `timestamp`, and show one face.
+/// A row whose `success` is 0 is a gap in every track.
 ///
 /// ```
 /// use affect_signal::{ndarray::array, openface_tracks};
@@ -23,6 +23,11 @@ const EYE_CORNERS: [&str; 2] = ["36", "45"];
 /// assert_eq!((tracks[0].name(), tracks[0].values()), ("AU12_r", &[0.5, 2.5][..]));
 /// # Ok::<(), affect_signal::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// [`Error::Invalid`] if there is not one name for each column, no `timestamp`, neither action units nor landmarks, or
+/// only some of the landmarks; if the table shows several faces; or if time runs backwards or a value is infinite.
 pub fn openface_tracks(columns: &[impl AsRef<str>], rows: ArrayView2<'_, f32>) -> Result<Vec<Track>> {
     Error::check_count("columns, one for each name", columns.len(), rows.ncols())?;
     Table::new(columns.iter().map(|name| name.as_ref().trim()).collect(), rows).tracks()

@@ -43,6 +43,10 @@ impl MarkerPairs {
     /// One track for each pair, named `<region>_<first>_<second>`, with its Euclidean distance.
     ///
     /// A frame that misses one of the two markers is a gap in that track alone.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if a pair names a marker that `markers` lacks or has twice, or a distance overflows.
     pub fn distances(&self, markers: &Markers) -> Result<Vec<Track>> {
         let track =
             |row: &[String; 3]| Track::new(row.join("_"), markers.times(), markers.distances(&row[1], &row[2])?);

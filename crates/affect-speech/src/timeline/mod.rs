@@ -65,6 +65,10 @@ impl<L: Label, B: FeatureBlock> Timeline<L, B> {
     /// Sets the quiet time that ends an utterance, from 0.1 to 2 seconds. The default is 0.4.
     ///
     /// An utterance of under a second waits half as long again for more, since it says little by itself.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Parameter`] if `seconds` is outside that range.
     pub fn pause(mut self, seconds: f64) -> Result<Self> {
         if !(0.1..=2.0).contains(&seconds) {
             return Err(Error::parameter("pause", "from 0.1 to 2 seconds", seconds));
@@ -75,7 +79,10 @@ impl<L: Label, B: FeatureBlock> Timeline<L, B> {
 
     /// Takes the next `samples`, and returns the segments that they complete.
     ///
-    /// A sample that is NaN or infinite is an error, after which the timeline should be dropped.
+    /// # Errors
+    ///
+    /// If a sample is not a usable number, or the model [fails](SpeechClassifierModel::classify) on an utterance. Drop
+    /// the timeline then, as part of `samples` may have been taken.
     pub fn push(&mut self, samples: &[f32]) -> Result<Vec<Segment<L>>> {
         let mut segments = Vec::new();
         // A second at a time, so that one huge chunk takes no more memory than many small ones.
@@ -87,6 +94,10 @@ impl<L: Label, B: FeatureBlock> Timeline<L, B> {
     }
 
     /// Ends the audio, and returns the segments that were still open.
+    ///
+    /// # Errors
+    ///
+    /// If the model [fails](SpeechClassifierModel::classify) on one of those segments.
     pub fn finish(mut self) -> Result<Vec<Segment<L>>> {
         let mut utterances = self.splitter.push(&self.resampler.finish());
         let pause = self.splitter.pause();

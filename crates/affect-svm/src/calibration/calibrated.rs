@@ -27,6 +27,11 @@ use super::{SoftmaxCalibrator, SoftmaxCalibratorModel};
 /// assert!(probabilities[[0, 0]] > 0.8 && (probabilities[[1, 0]] - 0.5).abs() < 0.1);
 /// # Ok::<(), affect_svm::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fitting fails with fewer than two [`folds`](Self::folds), rows or classes, or if the classifier fails on all the
+/// rows or on a fold.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Calibrated<F> {
@@ -105,6 +110,10 @@ pub struct CalibratedModel<M> {
 
 impl<M> CalibratedModel<M> {
     /// Rows by classes, in sorted class order. Each row sums to 1.
+    ///
+    /// # Errors
+    ///
+    /// If the classifier [cannot score](Classify::margins) `x`, or gives a margin that is not a usable number.
     pub fn probabilities<X: ?Sized>(&self, x: &X) -> Result<Array2<f64>>
     where
         M: Classify<X>,

@@ -21,6 +21,11 @@ use crate::problem::{SINGLE, common_length};
 /// assert!((probabilities[[0, 0]] - 0.6).abs() < 0.01 && (probabilities[[999, 0]] - 0.2).abs() < 0.01);
 /// # Ok::<(), affect_svm::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fitting fails unless there are scores, all usable, in at most [`MAX_CLASSES`](crate::limits::MAX_CLASSES) columns,
+/// and the flags have the same shape.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct SigmoidCalibrator;

@@ -22,6 +22,11 @@ use crate::problem::SINGLE;
 /// assert!((probabilities[[0, 0]] - 0.8).abs() < 0.01);
 /// # Ok::<(), affect_svm::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fitting fails unless the scores are usable and have from 2 to [`MAX_CLASSES`] columns, and each row has a class that
+/// is one of those columns.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct SoftmaxCalibrator {

@@ -20,6 +20,12 @@ use crate::rows::in_row_order;
 /// assert_eq!(model.predict(&array![[0.9, 0.9], [0.1, 0.8]])?, ["same", "other"]);
 /// # Ok::<(), affect_svm::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Beyond [any estimator's causes](Fit::fit), fitting fails if fewer than two classes have a row of some weight, there
+/// are more than [`MAX_KERNEL_ROWS`](crate::limits::MAX_KERNEL_ROWS) rows, or a row is so long that its kernel
+/// overflows, which scaling the columns mends.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct KernelSvm {
@@ -114,11 +120,20 @@ pub struct KernelSvmModel<L> {
 
 impl<L> KernelSvmModel<L> {
     /// The decision value of each row in each of the binary problems that [`Multiclass`] describes.
+    ///
+    /// # Errors
+    ///
+    /// If `x` has another width than in training or a number that is not usable, a row lies so far out that the kernel
+    /// overflows, or the result would pass [`MAX_DENSE_CELLS`](crate::limits::MAX_DENSE_CELLS).
     pub fn decision_values(&self, x: &(impl Rows + ?Sized)) -> Result<Array2<f64>> {
         self.expansion.decision_values(x.as_matrix())
     }
 
     /// The signed distance of each row from each problem's hyperplane, in the kernel's feature space.
+    ///
+    /// # Errors
+    ///
+    /// As [`decision_values`](Self::decision_values).
     pub fn distances(&self, x: &(impl Rows + ?Sized)) -> Result<Array2<f64>> {
         Ok(distances(self.decision_values(x)?, &self.expansion.norms))
     }

@@ -23,6 +23,12 @@ use crate::problem::row_costs;
 /// assert!(model.converged());
 /// # Ok::<(), affect_svm::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Beyond [any estimator's causes](Fit::fit), fitting fails if fewer than two classes have a row of some weight, or the
+/// model would pass [`MAX_WEIGHTS`](crate::limits::MAX_WEIGHTS). Not reaching the tolerance is no error: see
+/// [`LinearSvmModel::converged`].
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct LinearSvm {
@@ -111,11 +117,19 @@ impl<L> LinearSvmModel<L> {
     }
 
     /// w·x + b, rows by binary problems.
+    ///
+    /// # Errors
+    ///
+    /// As [`Hyperplanes::decision_values`].
     pub fn decision_values(&self, x: &(impl Rows + ?Sized)) -> Result<Array2<f64>> {
         self.hyperplanes.decision_values(x)
     }
 
     /// The signed distance of each row from each problem's hyperplane.
+    ///
+    /// # Errors
+    ///
+    /// As [`Hyperplanes::decision_values`].
     pub fn distances(&self, x: &(impl Rows + ?Sized)) -> Result<Array2<f64>> {
         self.hyperplanes.distances(x)
     }

@@ -81,11 +81,20 @@ impl Hyperplanes {
     }
 
     /// w·x + b, rows by problems.
+    ///
+    /// # Errors
+    ///
+    /// If `x` has another width than the weights or a number that is not usable, or the result would pass
+    /// [`MAX_DENSE_CELLS`].
     pub fn decision_values(&self, x: &(impl Rows + ?Sized)) -> Result<Array2<f64>> {
         self.apply(x.as_matrix())
     }
 
     /// The signed distance of each row from each hyperplane: its decision value over ‖w‖, or 0 where w is 0.
+    ///
+    /// # Errors
+    ///
+    /// As [`decision_values`](Self::decision_values).
     pub fn distances(&self, x: &(impl Rows + ?Sized)) -> Result<Array2<f64>> {
         let square = |&weight: &f32| f64::from(weight).powi(2);
         let norms: Vec<f64> = self.weights().outer_iter().map(|w| w.iter().map(square).sum::<f64>().sqrt()).collect();

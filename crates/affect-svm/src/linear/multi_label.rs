@@ -22,6 +22,11 @@ use crate::problem::{Problems, Term, common_length, row_costs};
 /// assert_eq!(model.predict(&array![[0.9, 0.7]])?, [[true, true]]);
 /// # Ok::<(), affect_svm::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Beyond [any estimator's causes](Fit::fit), fitting fails unless all rows have the same number of flags, from 1 to
+/// [`MAX_CLASSES`](crate::limits::MAX_CLASSES), and the model stays within [`MAX_WEIGHTS`](crate::limits::MAX_WEIGHTS).
 #[derive(Clone, Debug, Default)]
 pub struct MultiLabelSvm {
     svm: LinearSvm,
@@ -126,6 +131,10 @@ impl MultiLabelSvmModel {
     }
 
     /// w·x + b, rows by labels.
+    ///
+    /// # Errors
+    ///
+    /// As [`Hyperplanes::decision_values`].
     pub fn decision_values(&self, x: &(impl Rows + ?Sized)) -> Result<Array2<f64>> {
         self.hyperplanes.decision_values(x)
     }

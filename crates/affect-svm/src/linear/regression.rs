@@ -20,6 +20,11 @@ use crate::problem::{Problems, Term, check_target, common_length, row_costs};
 /// assert!((model.predict(&array![[2.0]])?[0] - 70.0).abs() < 0.2);
 /// # Ok::<(), affect_svm::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Beyond [any estimator's causes](Fit::fit), fitting fails if [`epsilon`](Self::epsilon) is negative, a target is NaN
+/// or beyond ±[`MAX_MAGNITUDE`], or the model would pass [`MAX_WEIGHTS`](crate::limits::MAX_WEIGHTS).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct LinearSvr {
@@ -84,6 +89,11 @@ impl<X: Rows + ?Sized> Fit<X, [f64]> for LinearSvr {
 /// assert!(intensities[0] > 80.0 && intensities[1] < 30.0);
 /// # Ok::<(), affect_svm::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fitting fails as for [`LinearSvr`], and unless all rows have the same number of targets, from 1 to
+/// [`MAX_CLASSES`](crate::limits::MAX_CLASSES).
 #[derive(Clone, Debug, Default)]
 pub struct MultiTargetSvr {
     svr: LinearSvr,

@@ -29,7 +29,7 @@ impl TextClassifier {
     ///
     /// # Errors
     ///
-    /// If there are no texts or more than [`MAX_FEW_TEXTS`], or not one label for each.
+    /// As [fitting](TextClassifier#errors), except that one class is enough, and past [`MAX_FEW_TEXTS`] texts.
     pub fn correct<S: AsRef<str>>(
         &self,
         texts: &[S],

@@ -41,6 +41,12 @@ const READY_TEXTS: usize = 500;
 /// assert_eq!(model.classify("How ridiculous")?.label(), Some(&"angry"));
 /// # Ok::<(), affect_text::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fitting fails unless each text has a label, there are two or more classes, and the texts hold some word. It also
+/// fails if a setting is out of range, a text or the whole set is past a [limit](crate::limits), or a [`FeatureBlock`]
+/// gives a number that is not usable.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct TextClassifier<B = ()> {

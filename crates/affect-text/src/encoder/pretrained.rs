@@ -35,11 +35,19 @@ impl Encoder {
     /// Opens the model in a folder or, if there is no such folder, the Hugging Face model of that name.
     ///
     /// A named model is downloaded once, into the usual cache; after that it needs no network.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stage`] if the model cannot be found or downloaded, is damaged, or is of a kind that is not supported.
     pub fn open(name_or_folder: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(name_or_folder, &Context::new())
     }
 
     /// As [`open`](Self::open); a download reports its bytes to `context`, and can be cancelled.
+    ///
+    /// # Errors
+    ///
+    /// As [`open`](Self::open), and [`Error::Cancelled`] if the callback breaks.
     pub fn open_with(name_or_folder: impl AsRef<Path>, context: &Context<'_>) -> Result<Self> {
         Ok(TextEncoder::open_with(name_or_folder, context)?.into())
     }
@@ -47,6 +55,11 @@ impl Encoder {
     /// Encodes `texts` now and keeps their rows, so that cross-validation encodes each text once, not once a fold.
     ///
     /// The encoder sees no label, so nothing leaks between folds.
+    ///
+    /// # Errors
+    ///
+    /// If a text is longer than [`MAX_TEXT_BYTES`](crate::limits::MAX_TEXT_BYTES), the rows would pass
+    /// [`MAX_DENSE_CELLS`], or the callback cancels the work.
     pub fn remember<S: AsRef<str>>(self, texts: &[S], context: &Context<'_>) -> Result<Self> {
         let texts: Vec<&str> = texts.iter().map(S::as_ref).collect();
         let rows = self.encode(&texts, context)?;

@@ -22,11 +22,19 @@ pub fn spell(texts: &[&str]) -> Vec<String> {
 }
 
 /// The scores of `texts` before calibration.
+///
+/// # Errors
+///
+/// If a text is past the limit, or the model's encoder cannot be opened.
 pub fn raw_scores(model: &TextClassifierModel, texts: &[&str]) -> Result<Array2<f64>> {
     Ok(model.scorer.score(texts, &Context::new())?.values)
 }
 
 /// Saves the tuned encoder in `folder` as the file that the crate bundles.
+///
+/// # Errors
+///
+/// If `folder` does not hold a sound encoder, or `file` cannot be written or holds anything but a model.
 pub fn pack_encoder(folder: &Path, file: &Path) -> Result<()> {
     SmallEncoder { speller: Speller::new(), network: SmallBert::pack(folder)? }.save(file)
 }

@@ -27,6 +27,11 @@ pub use model::TextRegressorModel;
 /// assert!(intensities[0] > intensities[1]);
 /// # Ok::<(), affect_text::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fitting fails unless there are from 1 to [`MAX_CLASSES`] scales, and each text has a usable number for each. Texts
+/// and settings are checked as for a [`TextClassifier`](crate::TextClassifier).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct TextRegressor<B = ()> {

@@ -26,6 +26,11 @@ pub use model::TextTaggerModel;
 /// assert_eq!(model.predict(&["thanks, wow"])?, [["grateful", "surprised"]]);
 /// # Ok::<(), affect_text::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fitting fails as for a [`TextClassifier`](crate::TextClassifier), except that a text's list of labels may be
+/// empty, and one class is enough.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct TextTagger<B = ()> {

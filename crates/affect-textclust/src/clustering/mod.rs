@@ -126,6 +126,12 @@ impl<D> WordClustering<D> {
 
 impl<D: WordDistance> WordClustering<D> {
     /// Clusters the words of `texts`.
+    ///
+    /// # Errors
+    ///
+    /// If a text is longer than [`MAX_TEXT_BYTES`](crate::limits::MAX_TEXT_BYTES), the texts hold nothing but stop
+    /// words, [`alpha`](Self::alpha) or [`beta`](Self::beta) is out of range, there would be more than
+    /// [`MAX_NEIGHBOUR_PAIRS`], or a distance between words is not finite.
     pub fn fit<S: AsRef<str> + Sync>(&self, texts: &[S]) -> Result<WordClusteringModel> {
         self.fit_with(texts, &(), &Context::new())
     }

@@ -30,6 +30,12 @@ impl EmotionLexicon {
     /// Reads each `<emotion>.txt` in `folder`, in the form of the WordNet-Affect lists of SemEval-2007.
     ///
     /// A line is a part of speech with an offset, which is not used, and then words: `n#05588822 umbrage offense`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`](crate::Error::Io) if the folder or a list cannot be read, or a list is not UTF-8 or is past
+    /// [`MAX_LIST_BYTES`](crate::limits::MAX_LIST_BYTES). [`Error::Invalid`](crate::Error::Invalid) if a line has
+    /// another form, or the folder holds no words.
     pub fn read(folder: impl AsRef<Path>) -> Result<Self> {
         lists::read(folder.as_ref()).map(Self::from_iter)
     }
