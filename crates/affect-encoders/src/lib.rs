@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![cfg_attr(not(feature = "tokenizers"), allow(dead_code, reason = "parts of the shared code serve text alone"))]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![warn(clippy::missing_errors_doc)]
 
 mod batches;
 mod error;
@@ -15,6 +17,7 @@ mod small_bert;
 mod source;
 mod speech;
 #[cfg(feature = "testing")]
+#[doc(hidden)]
 pub mod testing;
 #[cfg(feature = "tokenizers")]
 mod text;

@@ -1,5 +1,7 @@
 #![cfg_attr(feature = "bundled", doc = include_str!("../README.md"))]
 #![cfg_attr(not(feature = "bundled"), doc = "Text classifiers that train on your own labels and need no tuning.")]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![warn(clippy::missing_errors_doc)]
 
 mod answers;
 mod any_model;

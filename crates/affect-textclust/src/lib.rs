@@ -1,5 +1,7 @@
 #![cfg_attr(feature = "bundled", doc = include_str!("../README.md"))]
 #![cfg_attr(not(feature = "bundled"), doc = "Emotion recognition in short text with word clusters over WordNet.")]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![warn(clippy::missing_errors_doc)]
 
 mod classifier;
 mod clustering;

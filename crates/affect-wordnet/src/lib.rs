@@ -1,5 +1,7 @@
 #![cfg_attr(feature = "bundled", doc = include_str!("../README.md"))]
 #![cfg_attr(not(feature = "bundled"), doc = "WordNet with lemmas, information content and word similarity.")]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![warn(clippy::missing_errors_doc)]
 
 mod error;
 mod folder;
