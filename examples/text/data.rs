@@ -90,6 +90,18 @@ impl TableOptions {
 }
 
 impl Data {
+    /// The labels of a row. For intensities, those of its highest.
+    pub fn truth(&self, row: usize) -> Vec<String> {
+        match &self.targets {
+            Targets::OneLabel(labels) => vec![labels[row].clone()],
+            Targets::SeveralLabels(sets) => sets[row].clone(),
+            Targets::Intensities(values) => {
+                let is_highest = |&(_, value): &(&String, &f64)| values[row].iter().all(|other| other <= value);
+                self.classes.iter().zip(&values[row]).filter(is_highest).map(|(class, _)| class.clone()).collect()
+            }
+        }
+    }
+
     /// A sentence on the kind of model that the table calls for, since one mistyped flag changes it.
     pub fn kind(&self) -> String {
         match (&self.targets, &self.deciding_cell) {

@@ -9,8 +9,9 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use crate::data::{Data, TableOptions, Targets};
+use crate::judged::{Judged, surest};
 use crate::model::{Answer, WhichModel};
-use crate::summary::{Judged, Summary};
+use crate::summary::Summary;
 use crate::train::TrainingOptions;
 
 /// Measures, by cross-validation, how well a model trained on a table does on texts that it has not seen
@@ -107,7 +108,7 @@ impl Evaluate {
         let folds = folds.map_err(|error| data.locate(error))?;
         let trainer = self.training.prepare(&data, &[], &self.columns, context)?;
         let judged = cross_apply(&trainer, &data.texts, &data.targets, &folds, context, |model, test, _| {
-            self.judge(&model, &data.texts.select_rows(test)).map_err(|error| error.in_selection(test))
+            self.judge(&model, &data, test).map_err(|error| error.in_selection(test))
         });
         let judged = judged.map_err(|error| data.locate(error))?.swap_remove(0);
         let method = format!("{}-fold cross-validation", folds.splits().count());
@@ -116,7 +117,7 @@ impl Evaluate {
 
     fn test_model(&self, model: &TextModel, mut data: Data, name: &str) -> Result<Summary> {
         data.adopt(model)?;
-        let judged = self.judge(model, &data.texts).map_err(|e| data.locate(e))?;
+        let judged = self.judge(model, &data, &Vec::from_iter(0..data.texts.len())).map_err(|e| data.locate(e))?;
         Ok(Summary {
             method: format!("tested with {name}"),
             scales: model.class_names(),
@@ -126,14 +127,20 @@ impl Evaluate {
         })
     }
 
-    fn judge(&self, model: &TextModel, texts: &[String]) -> affect_text::Result<Vec<Judged>> {
-        let judge = |(text, answer): (&String, Answer)| {
-            if let Some(NoAnswer::Unusable(cause)) = answer.no_answer() {
-                return Err(Error::Invalid(cause.clone()));
-            }
-            let cues = if self.report.is_some() { answer.cues(model, text)? } else { Vec::new() };
-            Ok(Judged { answer, marks: cues.into_iter().map(|cue| (cue.range, cue.weight)).collect() })
+    /// Judges some `rows` of `data`. Cues cost many times more than answers, so only texts for the page get them.
+    fn judge(&self, model: &TextModel, data: &Data, rows: &[usize]) -> affect_text::Result<Vec<Judged>> {
+        let judge = |answer: Answer| match answer.no_answer() {
+            Some(NoAnswer::Unusable(cause)) => Err(Error::Invalid(cause.clone())),
+            _ => Ok(Judged { answer, marks: None }),
         };
-        Error::in_rows(texts.iter().zip(Answer::all(model, texts)?).map(judge))
+        let texts = data.texts.select_rows(rows);
+        let mut judged = Error::in_rows(Answer::all(model, &texts)?.into_iter().map(judge))?;
+        if self.report.is_some() {
+            for at in surest(judged.iter().enumerate(), |at| data.truth(rows[at])).concat() {
+                let cues = judged[at].answer.cues(model, &texts[at])?;
+                judged[at].marks = Some(cues.into_iter().map(|cue| (cue.range, cue.weight)).collect());
+            }
+        }
+        Ok(judged)
     }
 }

@@ -2,6 +2,7 @@
 
 mod data;
 mod evaluate;
+mod judged;
 mod model;
 mod predict;
 mod suggest;

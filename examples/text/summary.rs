@@ -1,7 +1,6 @@
 //! The outcome of an evaluation, as text, as CSV and as a page.
 
 use std::io::Write;
-use std::ops::Range;
 
 use affect_examples::report::Page;
 use affect_examples::{CsvOut, Curves, Probabilities, Table, ThresholdOptions, calibration, percent};
@@ -10,23 +9,8 @@ use affect_text::Prediction;
 use anyhow::Result;
 
 use crate::data::{Data, Targets};
+use crate::judged::{Judged, surest};
 use crate::model::Answer;
-
-/// How many right and how many wrong answers the page shows.
-const EXAMPLES: usize = 20;
-
-/// A model's answer for a text that it was not trained on.
-pub struct Judged {
-    pub answer: Answer,
-    /// The bytes and the weight of each cue.
-    pub marks: Vec<(Range<usize>, f64)>,
-}
-
-impl Judged {
-    fn labels(&self) -> Vec<String> {
-        self.answer.labels().into_iter().map(String::from).collect()
-    }
-}
 
 pub struct Summary {
     pub method: String,
@@ -59,7 +43,7 @@ impl Summary {
         let probabilities = Probabilities::new(self.label_answers());
         let mut csv = CsvOut::predictions_of(probabilities.classes())?;
         for (row, (line, judged)) in self.data.lines.iter().zip(&self.judged).enumerate() {
-            let cells = ["text", "0", &line.to_string(), &self.truth(row).join(";"), &judged.labels().join(";")];
+            let cells = ["text", "0", &line.to_string(), &self.data.truth(row).join(";"), &judged.labels().join(";")];
             csv.row(cells.into_iter().map(String::from).chain(probabilities.cells(row)))?;
         }
         Ok(csv)
@@ -95,18 +79,6 @@ impl Summary {
         self.judged.iter().map(Judged::labels).collect()
     }
 
-    /// The labels of a row. For intensities, those of its highest.
-    fn truth(&self, row: usize) -> Vec<String> {
-        match &self.data.targets {
-            Targets::OneLabel(labels) => vec![labels[row].clone()],
-            Targets::SeveralLabels(sets) => sets[row].clone(),
-            Targets::Intensities(values) => {
-                let is_highest = |&(_, value): &(&String, &f64)| values[row].iter().all(|other| other <= value);
-                self.data.classes.iter().zip(&values[row]).filter(is_highest).map(|(class, _)| class.clone()).collect()
-            }
-        }
-    }
-
     fn confusion(&self, truth: &[String]) -> Result<ConfusionMatrix<String>> {
         Ok(ConfusionMatrix::new(truth, &Vec::from_iter(self.judged.iter().map(|judged| judged.labels().pop())))?)
     }
@@ -124,7 +96,7 @@ impl Summary {
         if let Targets::Intensities(_) = self.data.targets {
             return Ok(None);
         }
-        let truth = Vec::from_iter((0..self.judged.len()).map(|row| self.truth(row)));
+        let truth = Vec::from_iter((0..self.judged.len()).map(|row| self.data.truth(row)));
         Ok(Some(Curves::new(&Probabilities::new(self.label_answers()), &truth, &self.thresholds)?))
     }
 
@@ -183,27 +155,23 @@ impl Summary {
         Ok(table)
     }
 
-    /// The surest answers of each class in turn, so that no class fills the page.
     fn add_examples(&self, page: &mut Page) {
-        let mut rows =
-            Vec::from_iter((0..self.judged.len()).filter(|&row| !self.judged[row].answer.labels().is_empty()));
-        rows.sort_by(|&a, &b| self.judged[b].answer.strength().total_cmp(&self.judged[a].answer.strength()));
-        let label = |row: usize| self.judged[row].labels().swap_remove(0);
-        let (right, wrong): (Vec<_>, Vec<_>) = rows.into_iter().partition(|&row| self.truth(row).contains(&label(row)));
-        for (heading, mut rows) in [("Sure and right", right), ("Sure and wrong: check these labels first", wrong)] {
-            let mut turns = std::collections::HashMap::new();
-            rows.sort_by_cached_key(|&row| *turns.entry(label(row)).and_modify(|turn| *turn += 1).or_insert(0));
+        let explained = self.judged.iter().enumerate().filter(|(_, judged)| judged.marks.is_some());
+        let headings = ["Sure and right", "Sure and wrong: check these labels first"];
+        for (heading, rows) in headings.into_iter().zip(surest(explained, |row| self.data.truth(row))) {
             if !rows.is_empty() {
                 page.heading(heading);
             }
-            for row in rows.into_iter().take(EXAMPLES) {
-                let (judged, line, truth) = (&self.judged[row], self.data.lines[row], self.truth(row).join(", "));
+            for row in rows {
+                let judged = &self.judged[row];
                 let note = format!(
-                    "line {line}: labelled {truth}; predicted {} ({:.2})",
+                    "line {}: labelled {}; predicted {} ({:.2})",
+                    self.data.lines[row],
+                    self.data.truth(row).join(", "),
                     judged.labels().join(", "),
                     judged.answer.strength()
                 );
-                page.marked_text(&note, &self.data.texts[row], judged.marks.iter().cloned());
+                page.marked_text(&note, &self.data.texts[row], judged.marks.iter().flatten().cloned());
             }
         }
     }
