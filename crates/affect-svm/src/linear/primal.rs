@@ -4,6 +4,7 @@
 //! This does not, so it finishes what that could not.
 
 use affect_core::{Counter, Matrix, Result};
+use fearless_simd::{Level, dispatch};
 
 use super::objective::Objective;
 use super::solution::Solution;
@@ -14,7 +15,8 @@ use crate::problem::Term;
 
 pub(super) fn solve(solver: &Solver, x: Matrix<'_>, terms: &[Term], counter: &Counter<'_>) -> Result<Solution> {
     let Solver { objective, bias, tolerance, max_passes, .. } = *solver;
-    let mut primal = Primal { x, terms, objective, bias, value: 0.0, with_slack: Vec::new() };
+    let level = solver.instruction_set.level();
+    let mut primal = Primal { x, terms, level, objective, bias, value: 0.0, with_slack: Vec::new() };
     let mut point = Vector::zeros(x.ncols() + 1);
     let solved = minimise(&mut primal, &mut point, tolerance, max_passes, &|| counter.poll())?;
     let lost = primal.round(&mut point);
@@ -24,6 +26,7 @@ pub(super) fn solve(solver: &Solver, x: Matrix<'_>, terms: &[Term], counter: &Co
 struct Primal<'a, 'x> {
     x: Matrix<'x>,
     terms: &'a [Term],
+    level: Level,
     objective: Objective,
     bias: bool,
     /// The objective at the point last evaluated.
@@ -65,7 +68,7 @@ impl Convex for Primal<'_, '_> {
         let mut gradient = self.space(point);
         self.value = 0.5 * point.dot(point);
         self.with_slack.clear();
-        for (index, term) in self.terms.iter().enumerate() {
+        dispatch!(self.level, _ => for (index, term) in self.terms.iter().enumerate() {
             let residual = term.target - hyperplane.value(index);
             let slack = self.objective.excess(term, residual);
             if slack > 0.0 {
@@ -73,24 +76,24 @@ impl Convex for Primal<'_, '_> {
                 gradient.add(index, -2.0 * term.cost * slack.copysign(residual));
                 self.with_slack.push(index);
             }
-        }
+        });
         (self.value, gradient.weights.into())
     }
 
     fn hessian_times(&self, direction: &Vector) -> Vector {
         let along = self.space(direction);
         let mut product = self.space(direction);
-        for &index in &self.with_slack {
+        dispatch!(self.level, _ => for &index in &self.with_slack {
             product.add(index, 2.0 * self.terms[index].cost * along.value(index));
-        }
+        });
         product.weights.into()
     }
 
     fn diagonal(&self) -> Vector {
         let mut diagonal = self.space(&Vector::ones(self.x.ncols() + 1));
-        for &index in &self.with_slack {
+        dispatch!(self.level, _ => for &index in &self.with_slack {
             diagonal.add_mapped(index, 2.0 * self.terms[index].cost, |value| value * value);
-        }
+        });
         diagonal.weights.into()
     }
 

@@ -143,8 +143,13 @@ pub(super) fn solve_by<T: Send>(
     // A step of Newton's method costs up to about as many passes as there are columns, however they are scaled.
     let has_newton = solver.objective.loss == Loss::SquaredHinge;
     let passes = if has_newton { solver.max_passes.min(x.ncols().max(30)) } else { solver.max_passes };
+    let is_tall = matches!(x, Matrix::Dense(_)) && x.nrows() >= 4 * x.ncols();
     let solve = |batch: Range<usize>| {
-        let schedule = Schedule::new(passes, solver.seed, counter);
+        let mut schedule = Schedule::new(passes, solver.seed, counter);
+        if has_newton && is_tall {
+            // A pass serves the whole batch, and so is worth more of them.
+            schedule.give_up_crawling_above(0.5 * batch.len() as f64 / solver.tolerance);
+        }
         let mut solution = if let Some(layout) = &layout {
             lanes::solve(solver, layout, problems, batch.clone(), schedule)?
         } else {

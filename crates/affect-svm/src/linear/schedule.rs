@@ -27,6 +27,11 @@ const NEAR: f64 = 3.0;
 /// The stiffness of a step that overshoots. On text it saves about one pass in eight.
 const OVERSHOOTING: f32 = 0.8;
 
+/// Where long rows overlap, the duals grow by a like step in each pass, and the gap falls only as one over the passes.
+/// Where they can be parted it falls far quicker. These tell the two apart on clouds of 40 to 384 columns.
+const TRIAL_PASSES: usize = 3;
+const CRAWLING_FALL: f64 = 4.5;
+
 /// How the rows are stored. The ways to save time on packed rows were tuned on TF-IDF of GoEmotions.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Storage {
@@ -82,6 +87,7 @@ impl Pass {
 
 pub(super) struct Schedule<'a> {
     max_passes: usize,
+    hopeless_gap: f64,
     /// The rows that have taken a step so far.
     visits: usize,
     random: Rng,
@@ -90,7 +96,12 @@ pub(super) struct Schedule<'a> {
 
 impl<'a> Schedule<'a> {
     pub fn new(max_passes: usize, seed: u64, counter: &'a Counter<'a>) -> Self {
-        Self { max_passes, visits: 0, random: Rng::with_seed(seed), counter }
+        Self { max_passes, hopeless_gap: f64::INFINITY, visits: 0, random: Rng::with_seed(seed), counter }
+    }
+
+    /// Makes a run end after its first few passes if they crawl and leave more than `gap`.
+    pub fn give_up_crawling_above(&mut self, gap: f64) {
+        self.hopeless_gap = gap;
     }
 
     /// Runs `pass` on `count` rows in ever new orders, and says whether the hyperplane came within the tolerance.
@@ -107,6 +118,7 @@ impl<'a> Schedule<'a> {
         let mut mode = Mode::Step { reach: f64::INFINITY, stiffness: 1.0 };
         let mut last_whole = self.visits;
         let mut last_gap = f64::INFINITY;
+        let mut first_gaps = Vec::new();
         let is_thrifty = storage == Storage::Packed && count >= MANY_ROWS;
         let mut gap_to_measure = if is_thrifty { HINDSIGHT } else { 1.0 };
         while self.visits < self.max_passes.saturating_mul(count.max(1)) {
@@ -118,6 +130,13 @@ impl<'a> Schedule<'a> {
             }
             self.visits += active.len().max(1);
             let found = pass(&mut active, mode);
+            if first_gaps.len() < TRIAL_PASSES {
+                first_gaps.push(found.gap);
+                if first_gaps.len() == TRIAL_PASSES && found.gap > self.hopeless_gap.max(first_gaps[0] / CRAWLING_FALL)
+                {
+                    break;
+                }
+            }
             let seems_solved = found.gap <= gap_to_measure;
             if seems_solved || self.visits - last_whole > 10 * count {
                 active.clear();
