@@ -1,6 +1,8 @@
 //! The largest eigenpairs of a symmetric, positive semi-definite matrix.
 
-use affect_core::ndarray::{Array1, Array2, Axis};
+use std::mem;
+
+use affect_core::ndarray::{Array1, Array2, Axis, s};
 use affect_core::{Error, Result};
 use fastrand::Rng;
 use nalgebra::DMatrix;
@@ -28,24 +30,55 @@ fn by_decomposition(matrix: &Array2<f64>, count: usize) -> Result<Eigenpairs> {
 
 /// Subspace iteration, for a few pairs of a large matrix. `None` where that would cost more than finding all.
 fn by_iteration(matrix: &Array2<f64>, count: usize) -> Option<Eigenpairs> {
-    // Each step shrinks the error by the ratio of eigenvalue `width + 1` to eigenvalue `count`.
-    let (size, width) = (matrix.nrows(), 2 * count + 8);
+    // The spare columns part the pairs that are sought from the rest, and the wider that gap, the fewer the steps.
+    let size = matrix.nrows();
+    let width = 2 * count + 8;
     if size < 4 * width {
         return None;
     }
     let mut rng = Rng::with_seed(0);
-    let mut image = Array2::from_shape_simple_fn((size, width), || rng.f64() - 0.5);
-    for _ in 0..4 * size / width {
-        let basis = orthonormalize(&image);
-        image = matrix.dot(&basis);
-        let Eigenpairs { values, vectors: rotation } = by_decomposition(&basis.t().dot(&image), count).ok()?;
-        let vectors = basis.dot(&rotation);
-        let residuals = image.dot(&rotation) - &vectors * &values;
-        if residuals.iter().all(|residual| residual.abs() <= 1e-13 * values[0]) {
-            return Some(Eigenpairs { values, vectors });
+    let mut columns = Array2::from_shape_simple_fn((size, width), || rng.f64() - 0.5);
+    for _ in 0..2 * size / width {
+        let basis = orthonormalize(&columns);
+        let image = matrix.dot(&basis);
+        let Eigenpairs { values, vectors: rotation } = by_decomposition(&basis.t().dot(&image), width).ok()?;
+        let guesses = Eigenpairs { values, vectors: basis.dot(&rotation) };
+        let image = image.dot(&rotation);
+        let residuals = &image - &guesses.vectors * &guesses.values;
+        if residuals.slice(s![.., ..count]).iter().all(|residual| residual.abs() <= 1e-13 * guesses.values[0]) {
+            let Eigenpairs { values, vectors } = guesses;
+            return Some(Eigenpairs {
+                values: values.slice_move(s![..count]),
+                vectors: vectors.slice_move(s![.., ..count]),
+            });
         }
+        columns = filtered(matrix, guesses, image);
     }
     None
+}
+
+/// The vectors of `guesses`, whose `image` under `matrix` is known, times a Chebyshev polynomial of that matrix.
+///
+/// The polynomial stays within ±1 up to the least guess and soars beyond it. Where eigenvalues lie close together, that
+/// takes far fewer products than powers do (Zhou and Saad, 2007).
+fn filtered(matrix: &Array2<f64>, guesses: Eigenpairs, image: Array2<f64>) -> Array2<f64> {
+    const MAX_DEGREE: f64 = 10.0;
+    /// A larger gain on the first vector would leave too few digits of the others.
+    const MAX_GAIN: f64 = 1e16;
+
+    let least = guesses.values[guesses.values.len() - 1];
+    let degree = MAX_GAIN.log(4.0 * guesses.values[0] / least);
+    if degree.is_nan() || degree < 2.0 {
+        return image;
+    }
+    let mapped = |image: Array2<f64>, vectors: &Array2<f64>| image * (2.0 / least) - vectors;
+    let mut newer = mapped(image, &guesses.vectors);
+    let mut older = guesses.vectors;
+    for _ in 1..degree.min(MAX_DEGREE) as usize {
+        let next = mapped(matrix.dot(&newer), &newer) * 2.0 - older;
+        older = mem::replace(&mut newer, next);
+    }
+    newer
 }
 
 /// Orthonormal columns, of which the first `k` span the first `k` of a tall matrix. Dependent columns are completed.
@@ -81,10 +114,10 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn iteration_finds_what_decomposition_does(seed: u64, count in 1..5usize, rank in 1..40usize, tie in 1..3i32) {
+        fn iteration_finds_what_decomposition_does(seed: u64, count in 1..5usize, rank in 1..=90usize, tie in 1..3i32, fall in 0.5..0.98f64) {
             let mut rng = Rng::with_seed(seed);
             let axes = orthonormalize(&Array2::from_shape_simple_fn((90, rank), || rng.f64() - 0.5));
-            let spectrum = Array1::from_shape_fn(rank, |index| 0.5f64.powi(index as i32 / tie));
+            let spectrum = Array1::from_shape_fn(rank, |index| fall.powi(index as i32 / tie));
             let matrix = (&axes * &spectrum).dot(&axes.t());
 
             let (fast, plain) = (by_iteration(&matrix, count).unwrap(), by_decomposition(&matrix, count).unwrap());

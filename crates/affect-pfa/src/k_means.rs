@@ -40,11 +40,16 @@ impl Partition {
     }
 
     fn around(points: ArrayView2<'_, f64>, centers: &Array2<f64>) -> Self {
-        let nearest = |point| {
-            let distances = centers.outer_iter().map(|center| squared_distance(point, center)).enumerate();
-            distances.fold((0, f64::INFINITY), |best, next| if next.1 < best.1 { next } else { best })
-        };
-        let (mut clusters, mut distances): (Vec<usize>, Vec<f64>) = points.outer_iter().map(nearest).unzip();
+        let mut clusters = vec![0; points.nrows()];
+        let mut distances = vec![f64::INFINITY; points.nrows()];
+        for (cluster, center) in centers.outer_iter().enumerate() {
+            for ((own, least), distance) in
+                clusters.iter_mut().zip(&mut distances).zip(squared_distances(points, center))
+            {
+                *own = if distance < *least { cluster } else { *own };
+                *least = least.min(distance);
+            }
+        }
         let mut sizes = vec![0; centers.nrows()];
         clusters.iter().for_each(|&cluster| sizes[cluster] += 1);
         for cluster in 0..centers.nrows() {
@@ -80,8 +85,7 @@ fn spread_centers(points: ArrayView2<'_, f64>, count: usize, rng: &mut Rng) -> A
             left < 0.0
         });
         let center = drawn.unwrap_or(turn);
-        for (chance, point) in chances.iter_mut().zip(points.outer_iter()) {
-            let distance = squared_distance(point, points.row(center));
+        for (chance, distance) in chances.iter_mut().zip(squared_distances(points, points.row(center))) {
             *chance = if turn == 0 { distance } else { chance.min(distance) };
         }
         chosen.push(center);
@@ -89,6 +93,11 @@ fn spread_centers(points: ArrayView2<'_, f64>, count: usize, rng: &mut Rng) -> A
     points.select(Axis(0), &chosen)
 }
 
-fn squared_distance(a: ArrayView1<'_, f64>, b: ArrayView1<'_, f64>) -> f64 {
-    Zip::from(a).and(b).fold(0.0, |sum, a, b| sum + (a - b).powi(2))
+/// It goes column by column, which is quickest if they lie whole in memory.
+fn squared_distances(points: ArrayView2<'_, f64>, center: ArrayView1<'_, f64>) -> Vec<f64> {
+    let mut sums = vec![0.0; points.nrows()];
+    for (column, middle) in points.columns().into_iter().zip(center) {
+        Zip::from(&mut sums).and(column).for_each(|sum, value| *sum += (value - middle).powi(2));
+    }
+    sums
 }

@@ -6,6 +6,7 @@ mod k_means;
 pub mod limits;
 mod pca;
 mod pfa;
+mod scatter;
 
 pub use affect_core::{Context, Error, Pipeline, Progress, Result, Scaler, ndarray, prelude};
 

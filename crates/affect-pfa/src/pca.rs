@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::eigen::{self, Eigenpairs};
 use crate::limits::MAX_RANK;
+use crate::scatter;
 
 /// The share of the largest eigenvalue below which rounding leaves an eigenpair with few digits.
 const RESOLUTION: f64 = 1e-9;
@@ -71,12 +72,13 @@ impl Pca {
         let x = x.to_dense()?;
         let scaler = Scaler::new().fit(&x)?;
         let means = scaler.means().to_owned();
-        let centered = &x - &means;
         let count = self.components.map_or(rank, |count| count.min(rank));
 
-        let noise = NOISE * x.fold(0.0, |sum, value| sum + value * value);
+        let total = x.nrows() as f64 * scaler.deviations().pow2().sum();
+        let noise = NOISE * (total + x.nrows() as f64 * means.dot(&means));
         let varying = scaler.deviations().iter().filter(|&&deviation| deviation > 0.0).count();
-        let Eigenpairs { values: squares, vectors: axes } = axes(&centered, count, varying.min(x.nrows() - 1), noise)?;
+        let Eigenpairs { values: squares, vectors: axes } =
+            axes(x.view(), &means, count, varying.min(x.nrows() - 1), noise)?;
         let mut components = axes.t().as_standard_layout().into_owned();
         for mut component in components.rows_mut() {
             let largest =
@@ -85,21 +87,22 @@ impl Pca {
         }
         let freedom = (x.nrows() - 1) as f64;
         let variances = squares / freedom;
-        let total_variance = centered.fold(0.0, |sum, value| sum + value * value) / freedom;
-        Ok(PcaModel { means, components, variances, total_variance })
+        Ok(PcaModel { means, components, variances, total_variance: total / freedom })
     }
 }
 
-/// The `count` directions along which `centered` varies most, with their sums of squares. At most `rank` vary at all.
+/// The `count` directions along which `x` varies most about its `means`, with their sums of squares. At most `rank` vary at all.
 ///
 /// Beside a huge column or cell, the other directions are lost in the rounding of X'X. They are then sought again in
 /// what is left of the rows without the directions found, unless its sum of squares is within `noise`.
-fn axes(centered: &Array2<f64>, count: usize, rank: usize, noise: f64) -> Result<Eigenpairs> {
+fn axes(x: ArrayView2<'_, f64>, means: &Array1<f64>, count: usize, rank: usize, noise: f64) -> Result<Eigenpairs> {
     // X'X and XX' share their eigenvalues, so the smaller one serves.
-    let mut pairs = if centered.ncols() <= centered.nrows() {
-        eigen::largest(&centered.t().dot(centered), count)?
+    let mut pairs = if x.ncols() <= x.nrows() {
+        eigen::largest(&scatter::of_columns(x, means), count)?
     } else {
-        let Eigenpairs { values, vectors } = eigen::largest(&centered.dot(&centered.t()), count)?;
+        let centered = &x - means;
+        let products = scatter::of_columns(centered.t(), &Array1::zeros(x.nrows()));
+        let Eigenpairs { values, vectors } = eigen::largest(&products, count)?;
         Eigenpairs { values, vectors: eigen::orthonormalize(&centered.t().dot(&vectors)) }
     };
     let found = pairs.values.iter().take_while(|&&value| value > RESOLUTION * pairs.values[0]).count();
@@ -108,9 +111,10 @@ fn axes(centered: &Array2<f64>, count: usize, rank: usize, noise: f64) -> Result
         return Ok(pairs);
     }
     let known = pairs.vectors.slice(s![.., ..found]);
-    let rest = centered - centered.dot(&known).dot(&known.t());
+    let centered = &x - means;
+    let rest = &centered - centered.dot(&known).dot(&known.t());
     if rest.fold(0.0, |sum, value| sum + value * value) > noise {
-        let more = axes(&rest, count - found, rank - found, noise)?;
+        let more = axes(rest.view(), &Array1::zeros(x.ncols()), count - found, rank - found, noise)?;
         pairs.vectors = eigen::orthonormalize(&concatenate![Axis(1), known, more.vectors]);
         pairs.values.slice_mut(s![found..]).assign(&more.values);
     }
@@ -162,7 +166,12 @@ impl<X: Rows + ?Sized> Transform<X> for PcaModel {
 
     fn transform(&self, x: &X) -> Result<Array2<f64>> {
         let x = x.as_matrix().check_for_model(self.means.len())?.to_dense()?;
-        Ok((&x - &self.means).dot(&self.components.t()))
+        let mut coordinates = Array2::zeros((x.nrows(), self.components.nrows()));
+        let blocks = coordinates.axis_chunks_iter_mut(Axis(0), scatter::BLOCK_ROWS);
+        for (mut block, centered) in blocks.zip(scatter::centered_blocks(x.view(), &self.means)) {
+            block.assign(&centered.dot(&self.components.t()));
+        }
+        Ok(coordinates)
     }
 }
 

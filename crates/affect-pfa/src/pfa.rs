@@ -1,4 +1,4 @@
-use affect_core::ndarray::{Array2, Axis};
+use affect_core::ndarray::{Array2, Axis, ShapeBuilder};
 use affect_core::prelude::*;
 use affect_core::{Context, Error, Matrix, Result, Rows, Scaler};
 use fastrand::Rng;
@@ -91,7 +91,7 @@ impl Pfa {
         deviations.sort_by(f64::total_cmp);
         let least = 1e-10 * deviations[deviations.len() / 2].powi(2);
         let real = pca.explained_variance().iter().filter(|&&variance| variance > least).count();
-        let loadings = Array2::from_shape_fn((varying.len(), real), |(column, component)| {
+        let loadings = Array2::from_shape_fn((varying.len(), real).f(), |(column, component)| {
             pca.components()[[component, varying[column]]].abs()
         });
 
