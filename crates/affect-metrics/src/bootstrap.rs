@@ -3,7 +3,7 @@ use affect_core::{Error, Groups, Label, Result};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use crate::ConfusionMatrix;
+use crate::{ConfusionMatrix, multinomial};
 
 /// The ends of a confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -71,12 +71,13 @@ impl Bootstrap {
         confusion: &ConfusionMatrix<L>,
         statistics: impl Fn(&ConfusionMatrix<L>) -> Vec<f64> + Sync,
     ) -> Result<Vec<Interval>> {
-        let cells = confusion.cells.indexed_iter();
-        let cell_of_row: Vec<_> = cells.flat_map(|(cell, &count)| std::iter::repeat_n(cell, count)).collect();
-        self.of_rows(cell_of_row.len(), |rows| {
-            let mut cells = Array2::zeros(confusion.cells.dim());
-            rows.iter().for_each(|&row| cells[cell_of_row[row]] += 1);
-            statistics(&ConfusionMatrix { labels: confusion.labels.clone(), cells })
+        let (cells, counts): (Vec<_>, Vec<usize>) = confusion.cells.indexed_iter().filter(|cell| *cell.1 > 0).unzip();
+        self.of_samples(counts.iter().sum(), |rng| {
+            let mut sample = Array2::zeros(confusion.cells.dim());
+            for (&cell, count) in cells.iter().zip(multinomial::redraw(&counts, rng)) {
+                sample[cell] = count;
+            }
+            statistics(&ConfusionMatrix { labels: confusion.labels.clone(), cells: sample })
         })
     }
 
@@ -87,22 +88,9 @@ impl Bootstrap {
     /// If there are no rows, [`resamples`](Self::resamples) or [`level`](Self::level) is out of range, or `statistics`
     /// gives a value that is not finite, or lists of different lengths.
     pub fn of_rows(&self, row_count: usize, statistics: impl Fn(&[usize]) -> Vec<f64> + Sync) -> Result<Vec<Interval>> {
-        Error::check_at_least("rows", 1, row_count)?;
-        if !(2..=1_000_000).contains(&self.resamples) {
-            return Err(Error::parameter("resamples", "from 2 to 1000000", self.resamples));
-        }
-        if !(self.level > 0.0 && self.level < 1.0) {
-            return Err(Error::parameter("level", "between 0 and 1", self.level));
-        }
-        let mut rng = Rng::with_seed(self.seed);
-        let streams: Vec<Rng> = (0..self.resamples).map(|_| rng.fork()).collect();
-        let draw = |mut rng: Rng| (0..row_count).map(|_| rng.u64(..row_count as u64) as usize).collect::<Vec<_>>();
-        let samples: Vec<Vec<f64>> = streams.into_par_iter().map(|rng| statistics(&draw(rng))).collect();
-
-        let count = samples[0].len();
-        samples.iter().try_for_each(|sample| Error::check_count("statistics", count, sample.len()))?;
-        Error::check_finite("statistics", samples.iter().flatten())?;
-        Ok((0..count).map(|index| self.percentiles(samples.iter().map(|sample| sample[index]).collect())).collect())
+        self.of_samples(row_count, |rng| {
+            statistics(&Vec::from_iter((0..row_count).map(|_| rng.u64(..row_count as u64) as usize)))
+        })
     }
 
     /// Like [`of_rows`](Self::of_rows), but draws whole groups, as the rows of one speaker are not independent.
@@ -119,6 +107,25 @@ impl Bootstrap {
         self.of_rows(members.len(), |drawn| {
             statistics(&drawn.iter().flat_map(|&group| &members[group]).copied().collect::<Vec<_>>())
         })
+    }
+
+    /// `draw` makes one test set of `row_count` rows, and gives its statistics.
+    fn of_samples(&self, row_count: usize, draw: impl Fn(&mut Rng) -> Vec<f64> + Sync) -> Result<Vec<Interval>> {
+        Error::check_at_least("rows", 1, row_count)?;
+        if !(2..=1_000_000).contains(&self.resamples) {
+            return Err(Error::parameter("resamples", "from 2 to 1000000", self.resamples));
+        }
+        if !(self.level > 0.0 && self.level < 1.0) {
+            return Err(Error::parameter("level", "between 0 and 1", self.level));
+        }
+        let mut rng = Rng::with_seed(self.seed);
+        let streams: Vec<Rng> = (0..self.resamples).map(|_| rng.fork()).collect();
+        let samples: Vec<Vec<f64>> = streams.into_par_iter().map(|mut rng| draw(&mut rng)).collect();
+
+        let count = samples[0].len();
+        samples.iter().try_for_each(|sample| Error::check_count("statistics", count, sample.len()))?;
+        Error::check_finite("statistics", samples.iter().flatten())?;
+        Ok((0..count).map(|index| self.percentiles(samples.iter().map(|sample| sample[index]).collect())).collect())
     }
 
     fn percentiles(&self, mut values: Vec<f64>) -> Interval {

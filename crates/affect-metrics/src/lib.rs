@@ -12,6 +12,7 @@ mod held_out;
 mod k_fold;
 mod mcnemar;
 mod multi_label;
+mod multinomial;
 mod precision_recall;
 mod scores;
 
