@@ -95,7 +95,7 @@ impl Lines {
         let mut bytes = Vec::new();
         while bytes.len() <= MAX_ROW_BYTES {
             let buffer = self.reader.fill_buf()?;
-            if let Some(end) = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r')) {
+            if let Some(end) = memchr::memchr2(b'\n', b'\r', buffer) {
                 bytes.extend_from_slice(&buffer[..end]);
                 self.after_cr = buffer[end] == b'\r';
                 self.reader.consume(end + 1);

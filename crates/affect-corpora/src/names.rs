@@ -2,11 +2,19 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::mem;
 
+use affect_core::Groups;
 use unicode_normalization::UnicodeNormalization;
 
 /// `name` without outer white space, or the invisible characters that exporting, pasting and joining files leave there.
 pub(crate) fn trim(name: &str) -> &str {
+    if let [first, .., last] = name.as_bytes()
+        && first.is_ascii_graphic()
+        && last.is_ascii_graphic()
+    {
+        return name;
+    }
     name.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{feff}' | '\u{200b}'))
 }
 
@@ -66,20 +74,19 @@ fn whole_part(name: &str) -> Option<&str> {
 ///
 /// A tie goes to the shortest, then to the one that sorts last, which is in lower case. The order of rows plays no part.
 pub(crate) fn unify<'a>(names: impl IntoIterator<Item = &'a mut String>) {
-    let names: Vec<_> = names.into_iter().collect();
-    let mut counts = BTreeMap::<&str, usize>::new();
-    for name in &names {
-        *counts.entry(name).or_default() += 1;
-    }
-    let mut commonest = BTreeMap::<String, ((bool, usize, Reverse<usize>), String)>::new();
-    for (spelling, count) in counts {
-        let rank = (whole_part(spelling).is_none(), count, Reverse(spelling.len()));
+    let mut names: Vec<_> = names.into_iter().collect();
+    let spellings = Groups::new(&names).members();
+    let mut commonest = BTreeMap::<String, (bool, usize, Reverse<usize>, String)>::new();
+    for members in &spellings {
+        let spelling = &*names[members[0]];
+        let rank = (whole_part(spelling).is_none(), members.len(), Reverse(spelling.len()), spelling.clone());
         let best = commonest.entry(label_key(spelling)).or_default();
-        if rank >= best.0 {
-            *best = (rank, composed(spelling));
-        }
+        *best = rank.max(mem::take(best));
     }
-    for name in names {
-        name.clone_from(&commonest[&label_key(name)].1);
+    for members in spellings {
+        let best = composed(&commonest[&label_key(names[members[0]])].3);
+        for member in members {
+            names[member].clone_from(&best);
+        }
     }
 }

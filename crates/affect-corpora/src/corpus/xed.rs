@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Folder, indicators};
 use crate::lines::Lines;
-use crate::{Corpus, Result, ScoredTexts};
+use crate::{Corpus, Error, Result, ScoredTexts};
 
 /// The labels, in the order of their numbers.
 pub const LABELS: [&str; 9] =
@@ -20,8 +20,8 @@ pub const LABELS: [&str; 9] =
 ///
 /// # Errors
 ///
-/// [`Error::MissingCorpus`](crate::Error::MissingCorpus) if one of the files is not there. It also fails if one is
-/// there twice or cannot be read, a line has no tab, or a label is not a number from 1 to 9.
+/// [`Error::MissingCorpus`] if one of the files is not there. It also fails if one is
+/// there twice, empty or unreadable, a line has no tab, or a label is not a number from 1 to 9.
 pub fn read(folder: impl AsRef<Path>) -> Result<ScoredTexts> {
     let folder = Folder::list(Corpus::Xed, folder.as_ref())?;
     let mut subtitles = ScoredTexts::new(&LABELS);
@@ -35,6 +35,7 @@ pub fn read(folder: impl AsRef<Path>) -> Result<ScoredTexts> {
 /// Adds the lines of a file, each of which `split` turns into its text and its labels.
 fn append(subtitles: &mut ScoredTexts, path: &Path, split: fn(&str) -> Option<(&str, &str)>) -> Result<()> {
     let mut lines = Lines::open(path)?;
+    let earlier = subtitles.texts.len();
     while let Some(line) = lines.next_filled()? {
         // Some lines were padded with empty cells by a spreadsheet.
         let fields = split(line.text.trim_end_matches('\t'));
@@ -43,5 +44,5 @@ fn append(subtitles: &mut ScoredTexts, path: &Path, split: fn(&str) -> Option<(&
         let scores = indicators(labels, 1, LABELS.len()).map_err(|cause| lines.error(line.number, cause))?;
         subtitles.push(text, &scores, line.number);
     }
-    Ok(())
+    if subtitles.texts.len() == earlier { Err(Error::file(path, "the file is empty")) } else { Ok(()) }
 }

@@ -40,7 +40,7 @@ impl Dialect {
 
     /// Starts a row with `line`. A cell that opens with a quote but goes on after the closing one is plain text.
     pub fn start(self, line: &Line) -> (Row, Ending) {
-        let mut row = Row::new(line.number);
+        let mut row = Row::with_room_for(line);
         let ending = self.split(&line.text, &mut row, true);
         (row, ending)
     }
@@ -60,7 +60,7 @@ impl Dialect {
 
     /// Reads `line` as a whole row, in which a quote that does not close is plain text.
     pub fn whole_row(self, line: &Line) -> Row {
-        let mut row = Row::new(line.number);
+        let mut row = Row::with_room_for(line);
         self.split(&line.text, &mut row, false);
         row
     }

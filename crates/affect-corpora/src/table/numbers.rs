@@ -32,8 +32,10 @@ impl Numbers {
             Ok(value) => (value, '.'),
             Err(_) => [',', '.'].into_iter().find_map(|mark| Some((parse_with(cell, mark)?, mark)))?,
         };
-        if let Some((whole, fraction)) = cell.split_once(mark) {
-            let evidence = if mark == '.' { &mut self.point } else { &mut self.comma };
+        let evidence = if mark == '.' { &mut self.point } else { &mut self.comma };
+        // Once a mark is certain, only its first doubtful number can still matter, and that ends in a group.
+        let may_tell = !evidence.is_certain || cell.bytes().nth_back(3) == Some(mark as u8);
+        if may_tell && let Some((whole, fraction)) = cell.split_once(mark) {
             if is_leading_group(whole) && is_group(fraction) {
                 evidence.doubt.get_or_insert_with(|| (cell.to_owned(), row.line));
             } else {

@@ -23,6 +23,11 @@ impl Row {
         Self { line, text: String::new(), ends: Vec::new() }
     }
 
+    /// An empty row with room for the cells of `line`.
+    pub(super) fn with_room_for(line: &Line) -> Self {
+        Self { line: line.number, text: String::with_capacity(line.text.len()), ends: Vec::new() }
+    }
+
     pub fn width(&self) -> usize {
         self.ends.len()
     }
