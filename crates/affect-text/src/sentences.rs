@@ -34,7 +34,7 @@ pub(crate) fn split(text: &str) -> Vec<Range<usize>> {
         let start = word.as_ptr().addr() - text.as_ptr().addr();
         let mut trails = false;
         if let Some((before, end)) = previous {
-            let breaks = text[end..start].matches('\n').count();
+            let breaks = text[end..start].bytes().filter(|&byte| byte == b'\n').count();
             let is_wrapped =
                 breaks == 1 && end - line_start >= WRAPPED_LINE_BYTES && word.starts_with(char::is_lowercase);
             is_open &= !ends_sentence(before) && (breaks == 0 || is_wrapped);
@@ -60,6 +60,9 @@ fn is_unspaced_stop(c: char) -> bool {
 }
 
 pub(crate) fn ends_sentence(word: &str) -> bool {
+    if word.as_bytes().last().is_some_and(u8::is_ascii_alphanumeric) {
+        return false;
+    }
     let word = word.trim_end_matches(['"', '\'', '”', '’', '»', ')', ']', '*']);
     match word.strip_suffix('.') {
         Some(stem) => !is_abbreviation(stem.rsplit(['.', '(']).next().unwrap_or(stem)),

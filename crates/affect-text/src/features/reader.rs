@@ -1,11 +1,14 @@
 use affect_core::limits::MAX_MAGNITUDE;
 use affect_core::{Error, Result};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::tokens::Tokens;
 use super::{Block, Dictionary, Feature, FeatureBlock, Features, Key, Kind, Token, WordFeatures};
 use crate::Settings;
 use crate::limits::MAX_TEXT_BYTES;
+
+/// The room that a set of keys keeps, so that one long text does not make it slow to clear for all that follow.
+const SPARE_KEYS: usize = 256;
 
 /// Reads texts one after another, and numbers their distinct words from 0, so that each is described only once.
 ///
@@ -19,7 +22,7 @@ pub(crate) struct Reader<'a, B> {
     // Buffers for one text.
     lemmas: Vec<Key>,
     described: WordFeatures,
-    spanning: Vec<Feature>,
+    spanning: HashSet<Key>,
     reading: Reading<'a>,
 }
 
@@ -75,7 +78,7 @@ impl<'a, B: FeatureBlock> Reader<'a, B> {
             windows_read: 0,
             lemmas: Vec::new(),
             described: Vec::new(),
-            spanning: Vec::new(),
+            spanning: HashSet::default(),
             reading: Reading { tokens: dictionary.tokens(), words: Vec::new(), scale: 1.0, features: Vec::new() },
         }
     }
@@ -113,8 +116,13 @@ impl<'a, B: FeatureBlock> Reader<'a, B> {
 
         features.clear();
         for (tokens, lemmas) in tokens.list.chunks(window).zip(self.lemmas.chunks(window)) {
-            set_spanning(tokens, lemmas, *scale, &mut self.spanning);
-            features.append(&mut self.spanning);
+            spanning_features(tokens, lemmas, |block, key, from, to| {
+                if self.spanning.insert(key) {
+                    features.push(Feature { block, key, value: *scale, range: from.range.start..to.range.end });
+                }
+            });
+            self.spanning.clear();
+            self.spanning.shrink_to(SPARE_KEYS);
         }
         let built_in = features.len();
         self.custom.extract(text, &mut Features(features));
@@ -127,12 +135,11 @@ impl<'a, B: FeatureBlock> Reader<'a, B> {
     }
 }
 
-/// Fills the empty `features` with those, once each, that a word's spelling does not give: its neighbours, and how it is written.
-fn set_spanning(tokens: &[Token], lemmas: &[Key], value: f32, features: &mut Vec<Feature>) {
+/// Passes `add` each feature that a word's spelling does not give: its neighbours, and how it is written.
+///
+/// With it come its first and last token.
+fn spanning_features(tokens: &[Token], lemmas: &[Key], mut add: impl FnMut(Block, Key, &Token, &Token)) {
     let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else { return };
-    let mut add = |block, key, from: &Token, to: &Token| {
-        features.push(Feature { block, key, value, range: from.range.start..to.range.end });
-    };
     let pair = Key::new(Block::Pairs);
     add(Block::Pairs, pair.then(pair).then(lemmas[0]), first, first);
     add(Block::Pairs, pair.then(lemmas[lemmas.len() - 1]).then(pair), last, last);
@@ -153,6 +160,4 @@ fn set_spanning(tokens: &[Token], lemmas: &[Key], value: f32, features: &mut Vec
             add(Block::Words, if token.kind == Kind::Word { key } else { key.then(lemmas[index]) }, token, token);
         }
     }
-    features.sort_by_key(|feature| feature.key);
-    features.dedup_by_key(|feature| feature.key);
 }

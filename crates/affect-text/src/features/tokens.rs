@@ -172,7 +172,7 @@ impl<'a> Tokens<'a> {
         self.finish(token)
     }
 
-    #[inline]
+    #[inline(always)]
     fn finish(&mut self, mut token: Token) -> usize {
         token.spelling.end = self.spellings.len();
         token.key = Key::word(self.spelling(&token));

@@ -7,11 +7,15 @@ pub(crate) fn own_words(text: &str) -> Cow<'_, str> {
     // Exported tables often spell a line break as these two characters.
     let text = if text.contains("\\n") { Cow::Owned(text.replace("\\n", " \n")) } else { Cow::Borrowed(text) };
     let mut dropped = quoted_lines(&text);
-    if dropped.iter().map(|line| visible(line)).sum::<usize>() == visible(&text) {
+    if !dropped.is_empty() && dropped.iter().map(|line| visible(line)).sum::<usize>() == visible(&text) {
         dropped.clear();
     }
     let text = blanked(&text, &dropped).map_or(text, Cow::Owned);
-    let addresses = Vec::from_iter(text.split(|c: char| !c.is_ascii_graphic()).filter_map(address));
+    if !may_hold_address(&text) {
+        return text;
+    }
+    let runs = text.split(|c: char| !c.is_ascii_graphic());
+    let addresses = Vec::from_iter(runs.filter(|run| may_hold_address(run)).filter_map(address));
     blanked(&text, &addresses).map_or(text, Cow::Owned)
 }
 
@@ -61,6 +65,11 @@ fn starts_earlier_mail(line: &str, next: &str) -> bool {
     let is_header = |line: &str| ["Sent:", "Date:"].iter().any(|name| line.trim_start().starts_with(name));
     titles.iter().any(|known| known.eq_ignore_ascii_case(title))
         || (line.trim_start().starts_with("From:") && is_header(next))
+}
+
+/// A quick test that most texts and words fail.
+fn may_hold_address(text: &str) -> bool {
+    text.contains('@') || text.contains("://") || text.contains("www.")
 }
 
 /// The link, mail address or user's name in a run of ASCII.

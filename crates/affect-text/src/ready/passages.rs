@@ -7,7 +7,6 @@ use affect_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::sign_off;
-use crate::sentences;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Passages {
@@ -24,7 +23,7 @@ pub(super) struct Passages {
 impl Passages {
     /// The bytes of each passage of `text`, up to its sign-off.
     pub fn split(&self, text: &str) -> Vec<Range<usize>> {
-        let sentences = sentences::split(sign_off::without(text));
+        let sentences = sign_off::sentences_before(text);
         let is_short = sentences.iter().map(Range::len).sum::<usize>() <= self.whole_bytes;
         let mut passages: Vec<Range<usize>> = Vec::new();
         for sentence in sentences {

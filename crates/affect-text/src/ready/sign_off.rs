@@ -1,5 +1,7 @@
 //! Finds the thanks, regards and signature that close a message, and that would only water down what it says.
 
+use std::ops::Range;
+
 use crate::sentences;
 
 /// A closing formula has one of these words, and otherwise only the fillers.
@@ -23,11 +25,12 @@ const FILLERS: &str = "a advance again all and at attention best for from help i
 /// A signature that has more words is taken for part of the message.
 const MAX_WORDS: usize = 40;
 
-/// `text` without its sign-off. The first sentence always stays.
-pub(super) fn without(text: &str) -> &str {
-    let mut end = text.len();
+/// The bytes of each sentence of `text` before its sign-off. The first one always stays.
+pub(super) fn sentences_before(text: &str) -> Vec<Range<usize>> {
+    let mut sentences = sentences::split(text);
+    let mut kept = sentences.len();
     let mut words = 0;
-    for sentence in sentences::split(text).into_iter().skip(1).rev() {
+    for (index, sentence) in sentences.iter().enumerate().skip(1).rev() {
         let own = Vec::from_iter(text[sentence.clone()].split_whitespace());
         let formula = own.iter().take_while(|word| is_among(word, FORMULAS) || is_filler(word)).count();
         words += own.len();
@@ -35,10 +38,11 @@ pub(super) fn without(text: &str) -> &str {
             break;
         }
         if own[..formula].iter().any(|word| is_among(word, FORMULAS)) || matches!(own[0], "Best," | "Yours,") {
-            end = sentence.start;
+            kept = index;
         }
     }
-    &text[..end]
+    sentences.truncate(kept);
+    sentences
 }
 
 fn is_filler(word: &str) -> bool {
@@ -61,6 +65,10 @@ fn fits_signature(word: &str) -> bool {
 mod tests {
     use super::*;
 
+    fn without(text: &str) -> &str {
+        &text[..sentences_before(text).last().unwrap().end]
+    }
+
     #[test]
     fn thanks_and_signatures_go() {
         for ending in [
@@ -69,7 +77,7 @@ mod tests {
             "\n\nBest,\nSam Lee\nHead of Sales | Acme Ltd.\n+44 20 7946 0000",
             "\nSent from my iPhone",
         ] {
-            assert_eq!(without(&format!("It broke.{ending}")).trim_end(), "It broke.");
+            assert_eq!(without(&format!("It broke.{ending}")), "It broke.");
         }
     }
 
