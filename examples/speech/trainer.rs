@@ -1,5 +1,6 @@
 //! Fits models to some rows of a table, with the options that `train` and `evaluate` share.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use affect_core::{Select, spaced};
@@ -75,8 +76,11 @@ impl Fit<[usize], [String]> for Trainer {
 
     fn fit_with(&self, rows: &[usize], labels: &[String], context: &Context<'_>) -> Result<Self::Model, Error> {
         let own = self.rows.select_rows(rows);
-        let is_among = |rows: &[Row], row: &Row| rows.iter().any(|other| other.speaker == row.speaker);
-        let is_unheard = |row: &&Row| row.speaker.is_none() || is_among(&own, row) || !is_among(&self.rows, row);
+        let mut held_out = HashSet::<_>::from_iter(self.rows.iter().filter_map(|row| row.speaker.as_ref()));
+        for speaker in own.iter().filter_map(|row| row.speaker.as_ref()) {
+            held_out.remove(speaker);
+        }
+        let is_unheard = |row: &&Row| row.speaker.as_ref().is_none_or(|speaker| !held_out.contains(speaker));
         let classifier =
             self.classifier.clone().unlabelled(&inputs::recordings(self.unlabelled.iter().filter(is_unheard)));
         if !self.corrects {

@@ -126,9 +126,7 @@ impl<F> ClusterProfiles<F> {
     where
         F: Fit<X, [usize]>,
     {
-        if self.clusters < 2 {
-            return Err(Error::parameter("clusters", "at least 2", self.clusters));
-        }
+        check_clusters(self.clusters, dendrogram.leaf_count())?;
         let clusters = dendrogram.cut(self.clusters)?;
         Ok(ProfileModel { classifier: self.classifier.fit_with(x, &clusters, &context.progress_only())? })
     }
@@ -138,8 +136,16 @@ impl<X: Rows + ?Sized, F: Fit<X, [usize]>> Fit<X> for ClusterProfiles<F> {
     type Model = ProfileModel<F::Model>;
 
     fn fit_with(&self, x: &X, (): &(), context: &Context<'_>) -> Result<Self::Model> {
+        check_clusters(self.clusters, x.as_matrix().check_for_fit()?.nrows())?;
         self.fit_dendrogram(x, &self.clustering.dendrogram_with(x, context)?, context)
     }
+}
+
+fn check_clusters(clusters: usize, rows: usize) -> Result<()> {
+    if clusters < 2 {
+        return Err(Error::parameter("clusters", "at least 2", clusters));
+    }
+    Error::check_at_least("rows for that many clusters", clusters, rows)
 }
 
 impl<M> ProfileModel<M> {

@@ -131,7 +131,10 @@ fn log_power<S: Simd>(simd: S, weights: &[f32], rows: &[&[f32]], frames: usize) 
 /// [`Error::Parameter`] unless `count` is at least 1 and below the number of bands, and [`Error::Invalid`] if the bands
 /// differ in their frames.
 pub fn mfcc(bands: &[Track], count: usize) -> Result<Vec<Track>> {
-    Error::check_range("count", count, 1..=bands.len().saturating_sub(1))?;
+    if bands.len() < 2 {
+        return Err(Error::Invalid(format!("cepstral coefficients need at least 2 bands, not {}", bands.len())));
+    }
+    Error::check_range("count", count, 1..=bands.len() - 1)?;
     let times = bands[0].shared_times();
     let same_times = |band: &Track| std::ptr::eq(band.times(), &**times) || band.times() == &**times;
     if let Some(other) = bands.iter().find(|band| !same_times(band)) {

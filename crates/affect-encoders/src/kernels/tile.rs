@@ -73,7 +73,7 @@ impl<'a, const ROWS: usize, const PANELS: usize> Tile<'a, ROWS, PANELS> {
     /// `add` takes the sums so far, a row's term in every lane, and a panel's line.
     #[inline(always)]
     pub(super) fn sum<S: Simd>(&mut self, simd: S, add: impl Fn(i32x16<S>, i32x16<S>, i32x16<S>) -> i32x16<S>) {
-        // With the lengths known to be equal, the loop has no bounds checks.
+        // With the lengths known to be equal, the loop has at most one bounds check.
         let depth = self.rows[0].len();
         let rows: [_; ROWS] = array::from_fn(|row| &self.rows[row][..depth]);
         let panels: [_; PANELS] = array::from_fn(|panel| &self.panels[panel][..depth]);

@@ -85,5 +85,6 @@ impl Functions {
 
 /// `gram · columns`, in single precision.
 pub(super) fn product(gram: ArrayView2<'_, f32>, columns: &Array2<f64>) -> Array2<f64> {
-    gram.dot(&columns.mapv(|value| value as f32)).mapv(f64::from)
+    // It is symmetric, and the product reads a matrix quicker when its columns lie whole in memory.
+    gram.t().dot(&columns.mapv(|value| value as f32)).mapv(f64::from)
 }
