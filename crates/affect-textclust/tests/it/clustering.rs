@@ -173,6 +173,7 @@ fn most_clusters_of_the_headlines_are_those_of_the_reference() {
     };
     let reference = read("oracle/text/clusters.txt");
     let missing: Vec<_> = reference.lines().filter(|line| !is_ours(line)).collect();
-    // The reference keeps some forms in -ing as words of their own, as in "warn warning".
-    assert!(missing.len() <= 18, "{} of 182 are missing: {missing:?}", missing.len());
+    // Its tokens and lemmas are not quite ours, and one word can move a cluster.
+    let total = reference.lines().count();
+    assert!(10 * missing.len() < total, "{} of {total} are missing: {missing:?}", missing.len());
 }
