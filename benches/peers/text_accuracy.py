@@ -99,7 +99,7 @@ def headlines(runner: Runner) -> Table:
         train, test = ([row for row, own in enumerate(folds) if (own == fold) == side] for side in (False, True))
         return corpus.rows(train), corpus.rows(test)
 
-    repeats = texts.semeval_folds(runner.bench)[: runner.repeats]
+    repeats = texts.semeval_folds()[: runner.repeats]
     yield COMPARED
     yield compared(runner, "SemEval", [[split(folds, fold) for fold in range(5)] for folds in repeats])
 

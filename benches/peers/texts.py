@@ -18,6 +18,7 @@ from peers.bench import Bench
 
 XED_LABELS = ("anger", "anticipation", "disgust", "fear", "joy", "sadness", "surprise", "trust")
 SEMEVAL_EMOTIONS = ("anger", "disgust", "fear", "joy", "sadness", "surprise")
+SEMEVAL_FOLDS = Path(__file__).parents[2] / "crates/affect-corpora/data/semeval-folds.tsv"
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ def semeval(bench: Bench) -> Labelled:
     return labelled((text, SEMEVAL_EMOTIONS[scores.index(max(scores))]) for text, scores in semeval_scores(bench))
 
 
-def semeval_folds(bench: Bench) -> list[list[int]]:
+def semeval_folds() -> list[list[int]]:
     """For each repeat, the fold of each headline."""
-    rows = (map(int, line.split()[1:]) for line in lines(bench.data("data/semeval2007/folds.tsv")))
+    rows = (map(int, line.split()[1:]) for line in lines(SEMEVAL_FOLDS))
     return [list(repeat) for repeat in zip(*rows)]

@@ -70,11 +70,17 @@ def tweets(data: Path, split: str) -> list[Record]:
 
 
 def headlines(data: Path) -> list[Record]:
+    """Each under its highest score; a tie goes to the first emotion."""
     folder = data / "semeval2007"
     markup = "".join(path.read_text(encoding="utf-8") for path in sorted(folder.glob("*/*.xml")))
     text_of = dict(re.findall(r'<instance id="(\d+)">(.*)</instance>', markup))
-    cells = (line.split("\t") for line in rows.lines(folder / "labels.tsv"))
-    return [{"text": text_of[number], "label": label} for number, label, *_ in cells]
+    emotions = [name for name in CLASSES if name != "neutral"]
+    records = []
+    for part in ("trial", "test"):
+        for line in rows.lines(folder / f"AffectiveText.{part}/affectivetext_{part}.emotions.gold"):
+            number, *scores = line.split()
+            records.append({"text": text_of[number], "label": emotions[scores.index(max(scores, key=int))]})
+    return records
 
 
 def neutral_comments(data: Path, split: str) -> list[str]:

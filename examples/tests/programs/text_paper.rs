@@ -69,7 +69,7 @@ fn on_semeval() -> Command {
 #[test]
 #[ignore = "needs SemEval-2007 and WordNet-Affect in AFFECT_DATA"]
 fn semeval_gives_the_figures_of_nltk_and_liblinear() {
-    let output = succeeds(on_semeval().arg("--folds").arg(data_path("data/semeval2007/folds.tsv")));
+    let output = succeeds(on_semeval().args(["--folds", "../crates/affect-corpora/data/semeval-folds.tsv"]));
     assert_eq!(row(&output, "Table 1", "ours"), [91.0, 42.0, 194.0, 441.0, 265.0, 217.0]);
     for (ours, reference) in row(&output, "Table 4", "micro-F1")[1..].iter().zip([48.1, 48.2, 48.4]) {
         assert!((ours - reference).abs() <= 1.5, "{output}");

@@ -35,6 +35,11 @@ pub struct Headlines {
 /// assert_eq!(headlines.scores.dim(), (1250, 6));
 /// # Ok::<(), affect_corpora::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fails if one of the four files is missing, damaged or there twice, if an id is used twice, or if a headline has no
+/// scores.
 pub fn read(folder: impl AsRef<Path>) -> Result<Headlines> {
     let folder = Folder::list(Corpus::SemEval, folder.as_ref())?;
     let (mut ids, mut texts, mut scores, mut seen) = (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
@@ -60,7 +65,13 @@ pub fn read(folder: impl AsRef<Path>) -> Result<Headlines> {
 impl Headlines {
     /// Reads a file with a line for each headline: its id, then its fold (from 0) in each repeat.
     ///
-    /// The result has a list for each repeat, with the fold of each headline.
+    /// The result has a list for each repeat, with the fold of each headline. This crate's
+    /// `data/semeval-folds.tsv` has the ten repeats of five folds on which the project's figures are measured.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file cannot be read, does not have one line for each headline, or has lines of unequal length or
+    /// a fold that is no whole number.
     pub fn read_folds(&self, path: impl AsRef<Path>) -> Result<Vec<Vec<usize>>> {
         let rows = read_by_id(path.as_ref(), &self.ids, None, self.ids.len())?;
         let repeats = rows.first().map_or(0, Vec::len);

@@ -11,9 +11,12 @@ fn counts(labels: &[String]) -> Vec<usize> {
 #[ignore = "needs SemEval-2007 under $AFFECT_DATA"]
 fn semeval_has_the_reference_labels_and_folds() {
     let headlines = semeval::read(data_path("data/semeval2007")).unwrap();
-    let reference = std::fs::read_to_string(data_path("data/semeval2007/labels.tsv")).unwrap();
-    assert_eq!(headlines.labels, reference.lines().map(|line| line.split('\t').nth(1).unwrap()).collect::<Vec<_>>());
-    let folds = headlines.read_folds(data_path("data/semeval2007/folds.tsv")).unwrap();
+    // Table 1 of Yuan, Huang and Wu (2016), but for its 219 of surprise, which make its total 1,252.
+    assert_eq!(counts(&headlines.labels), [91, 42, 194, 441, 265, 217]);
+    // A checksum of the labels that a separate reader in Python gives.
+    let (_, classes) = affect_core::Classes::encode(&headlines.labels).unwrap();
+    assert_eq!(classes.iter().enumerate().map(|(row, class)| row * class).sum::<usize>(), 2_474_199);
+    let folds = headlines.read_folds("data/semeval-folds.tsv").unwrap();
     assert_eq!((folds.len(), folds[0].len()), (10, 1250));
     assert_eq!(folds[0][..3], [2, 2, 3]);
 }

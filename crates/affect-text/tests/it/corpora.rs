@@ -10,7 +10,7 @@ use affect_text::{TextClassifier, TextClassifierModel};
 /// The headlines, with the first `repeats` of their folds.
 pub fn headlines(repeats: usize) -> (Headlines, Folds) {
     let headlines = semeval::read(data_path("data/semeval2007")).unwrap();
-    let folds = headlines.read_folds(data_path("data/semeval2007/folds.tsv")).unwrap();
+    let folds = headlines.read_folds("../affect-corpora/data/semeval-folds.tsv").unwrap();
     (headlines, Folds::given(&folds[..repeats]).unwrap())
 }
 
@@ -27,7 +27,7 @@ fn check(model: &TextClassifierModel, test: &LabelledTexts, lowest_f1: f64) {
 }
 
 #[test]
-#[ignore = "needs the SemEval corpus"]
+#[ignore = "needs the SemEval corpus in AFFECT_DATA"]
 fn headlines_reach_a_macro_f1_of_48() {
     let (headlines, folds) = headlines(2);
     let score = cross_validated_f1(&TextClassifier::new(), &headlines, &folds);
@@ -35,14 +35,14 @@ fn headlines_reach_a_macro_f1_of_48() {
 }
 
 #[test]
-#[ignore = "needs the TweetEval corpus"]
+#[ignore = "needs the TweetEval corpus in AFFECT_DATA"]
 fn tweets_reach_a_macro_f1_of_72_and_are_calibrated() {
     let tweets = tweeteval::read(data_path("data/tweeteval-emotion")).unwrap();
     check(&TextClassifier::new().fit(&tweets.train.texts, &tweets.train.labels).unwrap(), &tweets.test, 0.72);
 }
 
 #[test]
-#[ignore = "needs the GoEmotions corpus"]
+#[ignore = "needs the GoEmotions corpus in AFFECT_DATA"]
 fn comments_reach_a_macro_f1_of_60_and_are_calibrated() {
     let comments = goemotions::read_ekman(data_path("data/goemotions")).unwrap();
     check(&TextClassifier::new().fit(&comments.train.texts, &comments.train.labels).unwrap(), &comments.test, 0.60);
@@ -50,7 +50,7 @@ fn comments_reach_a_macro_f1_of_60_and_are_calibrated() {
 
 #[test]
 #[cfg(feature = "bundled")]
-#[ignore = "needs the TweetEval corpus"]
+#[ignore = "needs the TweetEval corpus in AFFECT_DATA"]
 fn the_bundled_model_holds_up_on_tweets() {
     let tweets = tweeteval::read(data_path("data/tweeteval-emotion")).unwrap().test;
     let answers = affect_text::english().predict(&tweets.texts).unwrap();
@@ -65,7 +65,7 @@ fn the_bundled_model_holds_up_on_tweets() {
 
 #[test]
 #[cfg(feature = "bundled")]
-#[ignore = "needs the Equity Evaluation Corpus"]
+#[ignore = "needs the Equity Evaluation Corpus in AFFECT_DATA"]
 fn race_and_gender_move_no_mean_probability_by_a_hundredth() {
     for (column, groups) in [("gender", ["female", "male"]), ("race", ["African-American", "European"])] {
         let columns = affect_corpora::Columns::new().keep([column]);
@@ -81,7 +81,7 @@ fn race_and_gender_move_no_mean_probability_by_a_hundredth() {
 
 #[test]
 #[cfg(feature = "bundled")]
-#[ignore = "needs the GoEmotions corpus"]
+#[ignore = "needs the GoEmotions corpus in AFFECT_DATA"]
 fn twenty_or_sixty_neutral_comments_joined_stay_neutral() {
     let comments = goemotions::read(data_path("data/goemotions")).unwrap().test;
     let labelled = comments.texts.iter().zip(comments.label_sets());
@@ -95,7 +95,7 @@ fn twenty_or_sixty_neutral_comments_joined_stay_neutral() {
 }
 
 #[test]
-#[ignore = "needs the GoEmotions corpus"]
+#[ignore = "needs the GoEmotions corpus in AFFECT_DATA"]
 fn the_sure_answers_of_a_rare_class_are_as_right_as_they_claim() {
     // Remorse is about a hundredth of the comments, and raters gave it to only some of those that say "sorry".
     let comments = goemotions::read(data_path("data/goemotions")).unwrap().train;
