@@ -95,7 +95,7 @@ fn suggested_recordings_are_labelled_trained_on_and_not_suggested_again() {
 }
 
 #[test]
-#[ignore = "needs EmoDB"]
+#[ignore = "needs EmoDB in AFFECT_DATA"]
 fn on_emodb_twelve_corrections_help_and_five_labels_a_class_reach_78_with_unlabelled_audio() {
     let corpus = emodb::read(data_path("data/emodb")).unwrap();
     let mut table = String::from("path,label,speaker\n");
@@ -116,7 +116,7 @@ fn on_emodb_twelve_corrections_help_and_five_labels_a_class_reach_78_with_unlabe
 }
 
 #[test]
-#[ignore = "needs CARER"]
+#[ignore = "needs CARER in AFFECT_DATA"]
 fn fifty_texts_improve_on_the_ready_model() {
     let mut command = program("few_labels");
     command.arg("text").arg(data_path("data/text-tests/carer.csv")).args(["--labels", "50", "--ways", "ready,random"]);

@@ -290,7 +290,7 @@ fn each_party_of_a_call_is_followed_in_every_format() {
 }
 
 #[test]
-#[ignore = "needs the EmoDB corpus"]
+#[ignore = "needs the EmoDB corpus in AFFECT_DATA"]
 fn the_turns_of_a_noisy_call_are_found_on_their_channel() {
     let mut paths = affect_corpora::emodb::read(data_path("data/emodb")).unwrap().paths;
     fastrand::Rng::with_seed(2).shuffle(&mut paths);

@@ -214,12 +214,12 @@ fn on_emodb_our_variant_beats_the_papers_clusters_but_not_its_own_control() {
 fn on_crema_d_our_variant_says_that_it_is_no_fair_test() {
     let folder = TempDir::new().unwrap();
     let mut table = String::from("path,label,speaker\n");
-    for file in fs::read_dir(data_path("data/crema-d/audio")).unwrap().map(Result::unwrap) {
-        let name = file.file_name().into_string().unwrap();
+    for path in affect_corpora::crema_d::read(data_path("data/crema-d")).unwrap().paths {
+        let name = path.file_name().unwrap().to_str().unwrap();
         if let [speaker @ ("1001" | "1002" | "1003"), _, label @ ("ANG" | "SAD"), _] =
             Vec::from_iter(name.split('_'))[..]
         {
-            fs::copy(file.path(), folder.path().join(&name)).unwrap();
+            fs::copy(&path, folder.path().join(name)).unwrap();
             table += &format!("{name},{label},{speaker}\n");
         }
     }

@@ -69,7 +69,7 @@ fn sentence() -> Vec<f32> {
 }
 
 #[test]
-#[ignore = "needs EmoDB, and downloads a model"]
+#[ignore = "needs EmoDB in AFFECT_DATA, and downloads a model"]
 fn two_layers_of_whisper_tiny_take_under_five_megabytes() {
     let (bytes, small) = saved_and_loaded(&SmallWhisper::pack("openai/whisper-tiny", 2).unwrap());
     let whole = SpeechEncoder::open_at("openai/whisper-tiny", Precision::SixteenBits, &Context::new()).unwrap();
@@ -78,7 +78,7 @@ fn two_layers_of_whisper_tiny_take_under_five_megabytes() {
 }
 
 #[test]
-#[ignore = "needs EmoDB, and the weights of silero-vad 6.3 at AFFECT_SILERO"]
+#[ignore = "needs EmoDB in AFFECT_DATA, and the weights of silero-vad 6.3 at AFFECT_SILERO"]
 fn the_voice_detector_agrees_with_sileros_onnx_model() {
     let weights = std::env::var_os("AFFECT_SILERO").expect("set AFFECT_SILERO to silero_vad_16k.safetensors");
     let (_, detector) = saved_and_loaded(&VoiceDetector::pack(weights).unwrap());

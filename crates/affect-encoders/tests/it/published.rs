@@ -89,14 +89,14 @@ fn language_models_without_pooling_settings_agree() {
 }
 
 #[test]
-#[ignore = "downloads models and needs EmoDB"]
+#[ignore = "downloads models and needs EmoDB in AFFECT_DATA"]
 fn whisper_base_and_small_agree_in_every_layer() {
     check_speech(SpeechEncoder::DEFAULT_MODEL, &recordings());
     check_speech("openai/whisper-small", &recordings());
 }
 
 #[test]
-#[ignore = "downloads a model and needs EmoDB"]
+#[ignore = "downloads a model and needs EmoDB in AFFECT_DATA"]
 fn whisper_tiny_agrees_on_utterances_and_on_a_minute() {
     let [first, second] = recordings();
     let minute = second.iter().copied().cycle().take(60 * 16_000).collect();

@@ -1,17 +1,15 @@
 //! Decoding, beside FFmpeg's. `--nocapture` shows the figures.
 #![expect(clippy::print_stdout, reason = "the figures go into the docs")]
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use affect_core::testing::data_path;
 use affect_signal::Audio;
+use tempfile::TempDir;
 
-use crate::signals::assert_fails;
-
-fn input(name: &str) -> PathBuf {
-    data_path(&format!("inputs/audio/{name}"))
-}
+/// Synthetic speech, in 16 bits at 16 kHz.
+const VOICE: &str = "tests/oracle/wav/02a01Na.wav";
 
 fn ffmpeg(decoder: &str, from: &Path, options: &str, to: &Path) {
     let mut command = Command::new("ffmpeg");
@@ -38,29 +36,61 @@ fn agrees(path: &Path, decoder: &str, shorter: f64) -> bool {
     decibels > 40.0 && (0.0..=shorter).contains(&missing)
 }
 
+/// The voice as FFmpeg saves it under `name`.
+fn copy(folder: &TempDir, name: &str, options: &str) -> PathBuf {
+    let path = folder.path().join(name);
+    ffmpeg("", Path::new(VOICE), options, &path);
+    path
+}
+
+fn append(path: PathBuf, bytes: &[u8]) -> PathBuf {
+    fs::write(&path, [&fs::read(&path).unwrap(), bytes].concat()).unwrap();
+    path
+}
+
 #[test]
-#[ignore = "needs AFFECT_DATA and ffmpeg"]
+#[ignore = "needs ffmpeg"]
 fn files_as_people_have_them_decode_as_in_ffmpeg() {
-    let opus = ["browser.webm", "note.opus"].map(|name| agrees(&input(name), "-c:a libopus", 0.0));
-    let others = ["video.mkv", "adpcm.wav", "mono-then-stereo.mp3"].map(|name| agrees(&input(name), "", 0.0));
+    let folder = TempDir::new().unwrap();
+    let copy = |name, options: &str| copy(&folder, name, options);
+    let with_picture = |name, options| copy(name, &format!("-f lavfi -i color=s=16x16:d=1.4 -c:v libx264 {options}"));
+
+    assert!(agrees(&copy("browser.webm", "-c:a libopus -ar 48000 -live 1"), "-c:a libopus", 0.0));
+    assert!(agrees(&copy("note.opus", "-c:a libopus"), "-c:a libopus", 0.0));
+    assert!(agrees(&with_picture("video.mkv", "-c:a libmp3lame -ar 44100"), "", 0.0));
+    assert!(agrees(&copy("adpcm.wav", "-c:a adpcm_ima_wav"), "", 0.0));
+    let bare = "-write_xing 0 -id3v2_version 0";
+    let stereo = fs::read(copy("stereo.mp3", &format!("-ac 2 {bare}"))).unwrap();
+    assert!(agrees(&append(copy("mono-then-stereo.mp3", bare), &stereo), "", 0.0));
+
     // FFmpeg plays the last packet to its end, past that of the edit list or the stated length.
-    let trimmed = ["trimmed.mp4", "ape-tag.mp3"].map(|name| agrees(&input(name), "", 0.025));
-    assert!(![&opus[..], &others, &trimmed].concat().contains(&false));
+    let trimmed = folder.path().join("trimmed.mp4");
+    ffmpeg("-ss 0.3", &with_picture("video.mp4", "-c:a aac -aac_pns 0 -ar 44100"), "-c copy", &trimmed);
+    assert!(agrees(&trimmed, "", 0.025));
+    let ape_end = [2_000_u32, 20_000 + 32, 1, 0, 0, 0].map(u32::to_le_bytes).concat();
+    let ape = [&[b' '; 20_000][..], b"APETAGEX", &ape_end].concat();
+    assert!(agrees(&append(copy("ape-tag.mp3", "-ar 44100"), &ape), "", 0.025));
 }
 
 #[test]
-#[ignore = "needs AFFECT_DATA"]
+#[ignore = "needs ffmpeg"]
 fn lossless_copies_give_the_samples_of_the_plain_file() {
-    let plain = Audio::open(input("plain.wav")).unwrap();
-    let wavs = ["size-placeholder.wav", "24-in-32.wav", "id3-first.wav", "inverted.wav"];
-    for name in wavs.into_iter().chain(["plain.aiff", "plain.caf", "id3v1-last.flac"]) {
-        assert!(Audio::open(input(name)).unwrap() == plain, "{name}");
+    let folder = TempDir::new().unwrap();
+    let copies = [
+        copy(&folder, "plain.aiff", ""),
+        copy(&folder, "plain.caf", ""),
+        copy(&folder, "24.wav", "-c:a pcm_s24le"),
+        copy(&folder, "inverted.wav", "-af pan=stereo|c0=c0|c1=-1*c0"),
+        append(copy(&folder, "id3v1-last.flac", ""), &[b"TAG", &[b' '; 125][..]].concat()),
+    ];
+    let plain = Audio::open(VOICE).unwrap();
+    for path in copies {
+        assert!(Audio::open(&path).unwrap() == plain, "{}", path.display());
     }
-    assert_fails(Audio::open(input("cut-fragments.m4a")), "cut short");
 }
 
 #[test]
-#[ignore = "needs AFFECT_DATA and ffmpeg"]
+#[ignore = "needs ffmpeg"]
 fn each_encoding_in_each_container_decodes_as_in_ffmpeg() {
     let forms = [
         // SILK, hybrid, CELT, and changes among them.
@@ -86,14 +116,14 @@ fn each_encoding_in_each_container_decodes_as_in_ffmpeg() {
         ("adpcm_ms", "wav"),
         ("adpcm_ima_wav", "wav"),
     ];
-    let folder = tempfile::tempdir().unwrap();
+    let folder = TempDir::new().unwrap();
     let mut differing = Vec::new();
     for (encoder, extensions) in forms {
         let decoder = if encoder.starts_with("libopus") { "-c:a libopus -request_sample_fmt flt" } else { "" };
         for (channels, filter) in [(1, "anull"), (2, "pan=stereo|c0=c0|c1=0.5*c0,adelay=0|30")] {
             for extension in extensions.split(' ') {
                 let path = folder.path().join(format!("{encoder} -ac {channels}.{extension}"));
-                ffmpeg("", &input("plain.wav"), &format!("-af {filter} -c:a {encoder}"), &path);
+                ffmpeg("", Path::new(VOICE), &format!("-af {filter} -c:a {encoder}"), &path);
                 let last_packet = if matches!(extension, "mp4" | "m4a" | "mov") { 0.04 } else { 0.0 };
                 if !agrees(&path, decoder, last_packet) {
                     differing.push(path);

@@ -1,6 +1,5 @@
 use std::io::{self, Cursor};
 
-use affect_core::testing::data_path;
 use affect_signal::{Audio, AudioReader, Error};
 
 use crate::signals::{assert_fails, distance_from_glide, recording};
@@ -156,15 +155,6 @@ fn headers_as_recorders_and_pipes_write_them_give_the_same_samples() {
     ];
     for (what, file) in files {
         assert!(samples(file) == [0.25; 16_000], "{what}");
-    }
-}
-
-#[test]
-#[ignore = "needs the inputs in AFFECT_DATA"]
-fn the_odd_files_have_16000_samples() {
-    for name in ["plain", "odd_chunk", "piped", "riff_8_short"] {
-        let audio = Audio::open(data_path(&format!("inputs/wav/{name}.wav"))).unwrap();
-        assert!(audio.samples() == [1.0 / 32_768.0; 16_000], "{name}");
     }
 }
 

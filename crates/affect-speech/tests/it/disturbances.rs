@@ -128,13 +128,16 @@ fn a_disturbance_alone_is_no_speech() {
 }
 
 #[test]
-#[ignore = "needs AFFECT_DATA"]
+#[ignore = "needs EmoDB in AFFECT_DATA"]
 fn a_real_recording_is_the_same_with_and_without_a_click() {
-    let [clean, spoilt] = ["quiet", "quiet-click"].map(|name| data_path(&format!("inputs/audio/{name}.wav")));
-    let measure = |path| Extractor::new().measure(&Recording::file(path)).unwrap();
+    let speech = Audio::open(data_path("data/emodb/wav/03a01Wa.wav")).unwrap();
+    let clean = [vec![0.0; 8_000], with_peak(speech.samples(), 0.04)].concat();
+    let mut spoilt = clean.clone();
+    spoilt[2_000] = 0.99;
+    let measure = |samples: &[f32]| Extractor::new().measure(&recording(samples.to_vec())).unwrap();
     assert_abs_diff_eq!(measure(&spoilt).features().unwrap(), measure(&clean).features().unwrap());
 
-    let [clean, spoilt] = [clean, spoilt].map(|path| timeline(Audio::open(path).unwrap().samples(), 1_024));
+    let [clean, spoilt] = [clean, spoilt].map(|samples| timeline(&samples, 1_024));
     assert_eq!(clean.len(), 1);
     assert_eq!(spoilt, clean);
 }

@@ -1,6 +1,6 @@
 //! The bundled model, and what it takes for speech. `--nocapture` shows the figures.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 use std::fs;
 use std::path::PathBuf;
 
@@ -10,7 +10,7 @@ use affect_signal::Degradation;
 use affect_speech::metrics::ConfusionMatrix;
 use affect_speech::{Audio, Emotion, Extractor, Recording, Segment, SpeechClassifierModel, prelude::*, ready};
 
-use crate::voices::RATE;
+use crate::voices::{RATE, resonator};
 use crate::{assert_reach, measure, recording};
 
 const SECOND: usize = RATE as usize;
@@ -29,6 +29,16 @@ fn tune(seed: u64) -> Vec<f32> {
         samples.extend((0..rng.usize(3_000..8_000)).map(note));
     }
     samples
+}
+
+/// Two gusts of a second on a microphone: noise around 100 Hz, narrow enough to have a pitch at times.
+fn wind(seed: u64) -> Vec<f32> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let noise = Vec::from_iter((0..4 * SECOND).map(|_| 0.2 * (rng.f32() - 0.5)));
+    let curvature = noise.windows(3).map(|three| three[0] - 2.0 * three[1] + three[2]);
+    let rumble = curvature.map(resonator(100.0)).map(resonator(100.0)).map(resonator(100.0));
+    let swell = |at: usize| (PI * at as f32 / RATE as f32).sin().max(0.0).sqrt();
+    rumble.enumerate().map(|(at, rumble)| swell(at) * rumble).collect()
 }
 
 fn timeline(samples: &[f32]) -> Vec<Segment<Emotion>> {
@@ -60,8 +70,8 @@ fn a_saved_copy_opens_with_the_six_names_as_its_classes() {
 }
 
 #[test]
-fn a_tune_has_features_but_gets_no_emotion() {
-    for samples in (0..4).map(tune) {
+fn a_tune_and_wind_have_features_but_get_no_emotion() {
+    for samples in (0..4).flat_map(|seed| [tune(seed), wind(seed)]) {
         assert_eq!(timeline(&samples), []);
         let measured = Extractor::new().copies(0).measure(&recording(samples)).unwrap();
         assert!(measured.features().is_some());
@@ -113,7 +123,7 @@ fn sentences_get_an_emotion_in_noise_too() {
 
 #[test]
 #[ignore = "needs AFFECT_DATA"]
-fn everyday_sounds_music_and_wind_get_none() {
+fn everyday_sounds_and_music_get_none() {
     let kinds = ["baby_cry", "fire_crackling", "helicopter", "person_sneeze", "rain", "rooster"];
     let sounds = kinds.iter().flat_map(|kind| files(&format!("data/sounds/{kind}"))).map(Recording::file);
     let music = Vec::from_iter(files("data/sounds/music").iter().map(|path| Audio::open(path).unwrap()));
@@ -130,7 +140,6 @@ fn everyday_sounds_music_and_wind_get_none() {
         ("long music", in_pieces(&music, 30), 90.0),
         ("music on a telephone", in_pieces(&on_hold, 4), 90.0),
         ("music's time in a timeline", 100.0 - 50.0 * followed / music.iter().map(Audio::duration).sum::<f64>(), 90.0),
-        ("wind", 100.0 - percent_answered([Recording::file(data_path("inputs/audio/gust.wav"))]), 100.0),
     ]);
 }
 

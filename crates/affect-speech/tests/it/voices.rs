@@ -30,7 +30,7 @@ pub fn utterance(emotion: &str, speaker: u64, take: u64) -> Vec<f32> {
     samples
 }
 
-fn resonator(hertz: f32) -> impl FnMut(f32) -> f32 {
+pub fn resonator(hertz: f32) -> impl FnMut(f32) -> f32 {
     const RADIUS: f32 = 0.97;
     let (feedback, mut past) = (2.0 * RADIUS * (TAU * hertz / RATE as f32).cos(), [0.0; 2]);
     move |input| {

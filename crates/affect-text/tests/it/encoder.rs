@@ -67,7 +67,7 @@ fn an_encoder_of_noise_is_turned_down() {
 }
 
 #[test]
-#[ignore = "needs the SemEval corpus, and downloads MiniLM"]
+#[ignore = "needs the SemEval corpus in AFFECT_DATA, and downloads MiniLM"]
 fn minilm_reaches_a_macro_f1_of_50_on_headlines() {
     let (headlines, folds) = crate::corpora::headlines(1);
     let encoder = Encoder::open(Encoder::DEFAULT_MODEL).unwrap().remember(&headlines.texts, &Context::new()).unwrap();

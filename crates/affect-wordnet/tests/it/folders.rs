@@ -188,7 +188,7 @@ fn princetons_verb_cycle_does_no_harm() {
 }
 
 #[test]
-#[ignore = "needs Debian's wordnet-base, and ic-semcor.dat in AFFECT_DATA"]
+#[ignore = "needs Debian's wordnet-base"]
 fn debians_copy_has_the_same_counts_without_its_sense_index_and_refuses_princetons_offsets() {
     let debian = WordNet::open(copy_of(Path::new("/usr/share/wordnet"), "index.sense").path()).unwrap();
     let counts = |wordnet: &WordNet, pos| -> Vec<u32> {
@@ -197,7 +197,14 @@ fn debians_copy_has_the_same_counts_without_its_sense_index_and_refuses_princeto
     for pos in [Pos::Noun, Pos::Verb, Pos::Adverb] {
         assert!(counts(&debian, pos) == counts(WordNet::bundled(), pos), "the {pos} counts differ");
     }
-    let error = InformationContent::read(&debian, data_path("data/wordnet-ic/ic-semcor.dat")).unwrap_err();
+    // A file of counts as WordNet::Similarity publishes them, by Princeton's offsets.
+    let synsets = [Pos::Noun, Pos::Verb].into_iter().zip(['n', 'v']).flat_map(|(pos, letter)| {
+        WordNet::bundled().all_synsets(pos).map(move |synset| format!("{}{letter} 1\n", synset.offset()))
+    });
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, String::from_iter(synsets)).unwrap();
+    InformationContent::read(WordNet::bundled(), &file).unwrap();
+    let error = InformationContent::read(&debian, &file).unwrap_err();
     assert!(error.to_string().contains("made for another copy of WordNet"), "{error}");
 }
 
