@@ -6,7 +6,6 @@ mod folder;
 pub mod goemotions;
 pub mod iemocap;
 pub mod ravdess;
-#[expect(clippy::missing_errors_doc, reason = "its readers do not say yet when they fail")]
 pub mod semeval;
 pub mod tweeteval;
 pub mod xed;
