@@ -40,6 +40,13 @@ def tweeteval(data: Path) -> pd.DataFrame:
     return pd.DataFrame(tweets(data, "test"))
 
 
+def tweeteval_all(data: Path) -> pd.DataFrame:
+    folder = data / "tweeteval-emotion"
+    names = dict(line.split() for line in lines(folder / "mapping.txt"))
+    labels = [names[number] for number in lines(folder / "test_labels.txt")]
+    return pd.DataFrame({"text": lines(folder / "test_text.txt"), "label": labels})
+
+
 def carer(file: Path) -> pd.DataFrame:
     names = ("sadness", "joy", "love", "anger", "fear", "surprise")
     table = pd.read_parquet(file)
@@ -86,6 +93,7 @@ CUTS: dict[str, Callable[[Path], pd.DataFrame]] = {
     "dailydialog": dailydialog,
     "emoevent": emoevent,
     "tweeteval": tweeteval,
+    "tweeteval-all": tweeteval_all,
     "carer": carer,
     "prdect-id": prdect_id,
     "stackoverflow": stackoverflow,
