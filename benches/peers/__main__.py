@@ -67,11 +67,11 @@ def main() -> int:
             failed = True
             print(f"{name}: {error}", file=sys.stderr)
 
-    tables = f"{hardware()}\n\n{markdown(rows)}"
-    print(tables)
+    print(f"{hardware()}\n\n{markdown(rows, with_goals=True)}")
     if arguments.write and failed:
         print(f"{PAGE} is left as it was, since an area failed", file=sys.stderr)
     elif arguments.write:
+        tables = f"{hardware()}\n\n{markdown(rows, with_goals=False)}"
         page = PAGE.read_text(encoding="utf-8")
         PAGE.write_text(f"{page[: page.index(START)]}{START}\n{tables}\n{page[page.index(END) :]}", encoding="utf-8")
     return int(failed or not all(row.met() for row in rows))

@@ -12,7 +12,8 @@ class Speed:
     """Seconds on one thread. `must` and `aim` are the peer's time over ours."""
 
     TITLE: ClassVar = "One thread, beside the peer"
-    HEADER: ClassVar = ("Work", "Peer", "Its time", "Ours", "Speed-up", "Portable path", "Must reach", "Aim")
+    HEADER: ClassVar = ("Work", "Peer", "Its time", "Ours", "Speed-up", "Portable path")
+    GOALS: ClassVar = ("Must reach", "Aim")
 
     work: str
     peer: str
@@ -28,8 +29,11 @@ class Speed:
     def cells(self) -> Sequence[str]:
         gain = self.peer_seconds / self.seconds
         portable = times(self.peer_seconds / self.portable_seconds) if self.portable_seconds else ""
-        goals = (verdict(f"{goal:,g}×", gain >= goal) if goal else "" for goal in (self.must, self.aim))
-        return self.work, self.peer, duration(self.peer_seconds), duration(self.seconds), times(gain), portable, *goals
+        return self.work, self.peer, duration(self.peer_seconds), duration(self.seconds), times(gain), portable
+
+    def goals(self) -> Sequence[str]:
+        gain = self.peer_seconds / self.seconds
+        return [verdict(f"{goal:,g}×", gain >= goal) if goal else "" for goal in (self.must, self.aim)]
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,8 @@ class Threads:
     """Seconds on one thread and on two, once the outputs are known to be the same."""
 
     TITLE: ClassVar = "Two threads, with the same output"
-    HEADER: ClassVar = ("Work", "One thread", "Two threads", "Speed-up", "Must reach")
+    HEADER: ClassVar = ("Work", "One thread", "Two threads", "Speed-up")
+    GOALS: ClassVar = ("Must reach",)
     MUST: ClassVar = 1.6
 
     work: str
@@ -48,8 +53,10 @@ class Threads:
         return self.one / self.two >= self.MUST
 
     def cells(self) -> Sequence[str]:
-        gain = times(self.one / self.two)
-        return self.work, duration(self.one), duration(self.two), gain, verdict(f"{self.MUST}×", self.met())
+        return self.work, duration(self.one), duration(self.two), times(self.one / self.two)
+
+    def goals(self) -> Sequence[str]:
+        return [verdict(f"{self.MUST}×", self.met())]
 
 
 @dataclass(frozen=True)
@@ -57,32 +64,47 @@ class Growth:
     """Time and peak memory at the usual size, which `work` names, and at ten times that."""
 
     TITLE: ClassVar = "Ten times the size, on one thread"
-    HEADER: ClassVar = ("Work at the usual size", "Time", "Memory", "Time at 10×", "Memory at 10×", "Must stay under")
+    HEADER: ClassVar = ("Work at the usual size", "Time", "Memory", "Time at 10×", "Memory at 10×")
+    GOALS: ClassVar = ("Must stay under",)
 
     work: str
     usual: Run
     tenfold: Run
     limit_megabytes: float | None = None
+    limit_slowdown: float | None = None
+
+    def limits(self) -> dict[str, bool]:
+        """Each limit that there is, and whether it holds."""
+        limits = {}
+        if self.limit_megabytes:
+            limits[f"{self.limit_megabytes:,g} MB"] = self.tenfold.megabytes < self.limit_megabytes
+        if self.limit_slowdown:
+            limits[f"{self.limit_slowdown:g}× the time"] = (
+                self.tenfold.seconds < self.limit_slowdown * self.usual.seconds
+            )
+        return limits
 
     def met(self) -> bool:
-        return self.limit_megabytes is None or self.tenfold.megabytes < self.limit_megabytes
+        return all(self.limits().values())
 
     def cells(self) -> Sequence[str]:
         runs = (self.usual, self.tenfold)
-        figures = (cell for run in runs for cell in (duration(run.seconds), f"{run.megabytes:,.0f} MB"))
-        limit = verdict(f"{self.limit_megabytes:,g} MB", self.met()) if self.limit_megabytes else ""
-        return self.work, *figures, limit
+        return self.work, *(cell for run in runs for cell in (duration(run.seconds), f"{run.megabytes:,.0f} MB"))
+
+    def goals(self) -> Sequence[str]:
+        return ["; ".join(verdict(limit, met) for limit, met in self.limits().items())]
 
 
 Row = Speed | Threads | Growth
 
 
-def markdown(rows: Sequence[Row]) -> str:
+def markdown(rows: Sequence[Row], with_goals: bool) -> str:
     """A heading and a table for each kind of row that there is."""
     sections = []
     for kind in (Speed, Threads, Growth):
-        if body := [row.cells() for row in rows if isinstance(row, kind)]:
-            lines = (f"| {' | '.join(cells)} |" for cells in (kind.HEADER, ["---"] * len(kind.HEADER), *body))
+        header = [*kind.HEADER, *(kind.GOALS if with_goals else ())]
+        if body := [[*row.cells(), *(row.goals() if with_goals else ())] for row in rows if isinstance(row, kind)]:
+            lines = (f"| {' | '.join(cells)} |" for cells in (header, ["---"] * len(header), *body))
             sections.append(f"### {kind.TITLE}\n\n" + "\n".join(lines))
     return "\n\n".join(sections)
 

@@ -56,7 +56,7 @@ def tenfold(bench: Bench) -> Iterator[Row]:
     files, model = recordings(bench), bench.scratch / "model.affect"
     tables = [write_table(bench.scratch / f"{copies}.csv", files[::2], copies) for copies in (1, 10)]
     usual, large = (bench.example("speech", "train", table, model, repeats=1) for table in tables)
-    yield Growth(f"`speech train`, {len(files[::2])} recordings", usual, large)
+    yield Growth(f"`speech train`, {len(files[::2])} recordings", usual, large, limit_slowdown=13)
 
     pause = np.zeros(16_000, np.int16)
     talk = np.concatenate([part for file in files for part in (soundfile.read(file, dtype="int16")[0], pause)])

@@ -150,7 +150,7 @@ def tenfold(bench: Bench) -> Iterator[Row]:
         shuffled = [" ".join(rng.permutation(text.split())) for text in texts * (copies - 1)]
         write_tf_idf(texts + shuffled, np.tile(labels, copies), data)
         runs.append(bench.kernel("linear", data, bench.scratch / "weights.npy", repeats=1))
-    yield Growth(f"Linear SVM, {len(texts):,} texts", runs[0], runs[1])
+    yield Growth(f"Linear SVM, {len(texts):,} texts", runs[0], runs[1], limit_slowdown=13)
 
     sizes = (mixture(rows, 20)[0] for rows in (5_000, 50_000))
     usual, large = (bench.kernel(*rbf_arguments(bench, points, clusters(points)), repeats=1) for points in sizes)

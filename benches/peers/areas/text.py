@@ -44,7 +44,7 @@ def compare(bench: Bench) -> Iterator[Row]:
     ]
     check(len(ours) == len(rows) and scores[0] >= scores[1], f"our macro-F1 and the peer's are {scores}")
     yield Speed("`text train`, 39,555 comments", PEER, fit_seconds, fit.seconds, must=1)
-    yield Speed("`text predict`, 50,000 texts", PEER, predict_seconds, predict.seconds, must=25, aim=50)
+    yield Speed("`text predict`, 50,000 texts, words only", PEER, predict_seconds, predict.seconds, must=25, aim=50)
 
     comments = test.write(bench.scratch / "comments.csv")
     peer_seconds, _ = best_time(lambda: peer.predict(test.texts))

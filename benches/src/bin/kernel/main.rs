@@ -3,6 +3,7 @@
 #![expect(clippy::print_stdout, clippy::print_stderr, reason = "this is a program")]
 
 mod cross_validate;
+mod dense;
 #[cfg(feature = "encoders")]
 mod encode;
 mod glr;
@@ -34,6 +35,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Kernel {
     CrossValidate(cross_validate::Arguments),
+    Dense(dense::Arguments),
     #[cfg(feature = "encoders")]
     Encode(encode::Arguments),
     Glr(glr::Arguments),
@@ -49,6 +51,7 @@ impl Kernel {
     fn run(self, instruction_set: InstructionSet) -> Result<Duration> {
         match self {
             Self::CrossValidate(arguments) => arguments.run(instruction_set),
+            Self::Dense(arguments) => arguments.run(),
             #[cfg(feature = "encoders")]
             Self::Encode(arguments) => arguments.run(instruction_set),
             Self::Glr(arguments) => arguments.run(instruction_set),
