@@ -18,6 +18,10 @@ use crate::ModelFile;
 /// The path of `relative` in the folder of corpora and oracles that the variable `AFFECT_DATA` names.
 ///
 /// A test that calls this is ignored, with `AFFECT_DATA` in its reason. No other test has that word there.
+///
+/// # Panics
+///
+/// If the variable is not set, or the path is not there.
 pub fn data_path(relative: &str) -> PathBuf {
     let root = std::env::var_os("AFFECT_DATA").expect("set AFFECT_DATA to the folder of corpora and oracles");
     let path = Path::new(&root).join(relative);
@@ -26,6 +30,10 @@ pub fn data_path(relative: &str) -> PathBuf {
 }
 
 /// The header and the rows of an oracle's CSV file, which has no quotes.
+///
+/// # Panics
+///
+/// If the file cannot be read, or is empty.
 pub fn oracle_table(path: impl AsRef<Path>) -> (Vec<String>, Vec<Vec<String>>) {
     let path = path.as_ref();
     let text = std::fs::read_to_string(path).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()));
@@ -38,7 +46,10 @@ pub fn oracle_table(path: impl AsRef<Path>) -> (Vec<String>, Vec<Vec<String>>) {
 
 /// Loads the committed model at `path`, which every later release must still open.
 ///
-/// If there is none yet, this saves the result of `fit` there and fails, so that the new file gets committed.
+/// # Panics
+///
+/// If the file does not load. If there is none yet, this saves the result of `fit` there and panics, so that the new file
+/// gets committed.
 pub fn fixture<M: ModelFile + Serialize + DeserializeOwned>(path: impl AsRef<Path>, fit: impl FnOnce() -> M) -> M {
     let path = path.as_ref();
     if !path.exists() {

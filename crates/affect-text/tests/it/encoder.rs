@@ -2,7 +2,11 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use affect_core::testing::data_path;
+use affect_corpora::tweeteval;
 use affect_encoders::testing::write_text_model;
+use affect_encoders::{Precision, TextEncoder};
+use affect_text::metrics::ConfusionMatrix;
 use affect_text::prelude::*;
 use affect_text::{Block, Context, Encoder, Progress, Settings, TextClassifier, TextClassifierModel};
 
@@ -73,4 +77,28 @@ fn minilm_reaches_a_macro_f1_of_50_on_headlines() {
     let encoder = Encoder::open(Encoder::DEFAULT_MODEL).unwrap().remember(&headlines.texts, &Context::new()).unwrap();
     let score = crate::corpora::cross_validated_f1(&TextClassifier::new().encoder(encoder), &headlines, &folds);
     assert!(score >= 0.50, "{score}");
+}
+
+/// The seed of the inner folds alone moves one model's score by about as much, so this takes the mean over several.
+#[test]
+#[ignore = "needs the TweetEval corpus in AFFECT_DATA, and downloads MiniLM"]
+#[expect(clippy::print_stdout, reason = "the figures go into the docs")]
+fn eight_bits_lose_under_three_tenths_of_a_point_on_tweets() {
+    const SEEDS: u64 = 5;
+    let tweets = tweeteval::read(data_path("data/tweeteval-emotion")).unwrap();
+    let texts = [&tweets.train.texts[..], &tweets.test.texts].concat();
+    let [sixteen, eight] = [Precision::SixteenBits, Precision::EightBits].map(|precision| {
+        let encoder = TextEncoder::open_at(Encoder::DEFAULT_MODEL, precision, &Context::new()).unwrap();
+        let classifier =
+            TextClassifier::new().encoder(Encoder::from(encoder).remember(&texts, &Context::new()).unwrap());
+        let score = |seed| {
+            let model = classifier.clone().seed(seed).fit(&tweets.train.texts, &tweets.train.labels).unwrap();
+            let answers = model.predict(&tweets.test.texts).unwrap();
+            100.0 * ConfusionMatrix::new(&tweets.test.labels, &answers).unwrap().macro_f1()
+        };
+        let scores = Vec::from_iter((0..SEEDS).map(score));
+        println!("macro-F1 in {precision:?}: {scores:.2?}");
+        scores.iter().sum::<f64>() / SEEDS as f64
+    });
+    assert!(sixteen - eight <= 0.3, "{sixteen} and {eight}");
 }
