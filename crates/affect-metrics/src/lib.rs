@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![warn(clippy::missing_errors_doc)]
 
 mod bootstrap;
 mod calibration;
@@ -11,6 +12,7 @@ mod held_out;
 mod k_fold;
 mod mcnemar;
 mod multi_label;
+mod multinomial;
 mod precision_recall;
 mod scores;
 

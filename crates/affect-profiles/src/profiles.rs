@@ -99,6 +99,11 @@ impl<F> ClusterProfiles<F> {
     }
 
     /// Clusters the rows of `x`, and learns to tell the clusters apart.
+    ///
+    /// # Errors
+    ///
+    /// If [the clustering](Agglomerative::dendrogram) fails, [`clusters`](Self::clusters) is below 2 or above the
+    /// number of its leaves, or the classifier cannot be fitted.
     pub fn fit<X: Rows + ?Sized>(&self, x: &X) -> Result<ProfileModel<F::Model>>
     where
         F: Fit<X, [usize]>,
@@ -107,6 +112,11 @@ impl<F> ClusterProfiles<F> {
     }
 
     /// Like [`fit`](Self::fit), from a `dendrogram` of `x` that is at hand. One serves every number of clusters.
+    ///
+    /// # Errors
+    ///
+    /// If [`clusters`](Self::clusters) is below 2 or above the number of leaves, or the classifier cannot be fitted, as
+    /// when the dendrogram has other rows than `x`.
     pub fn fit_dendrogram<X: ?Sized>(
         &self,
         x: &X,
@@ -116,9 +126,7 @@ impl<F> ClusterProfiles<F> {
     where
         F: Fit<X, [usize]>,
     {
-        if self.clusters < 2 {
-            return Err(Error::parameter("clusters", "at least 2", self.clusters));
-        }
+        check_clusters(self.clusters, dendrogram.leaf_count())?;
         let clusters = dendrogram.cut(self.clusters)?;
         Ok(ProfileModel { classifier: self.classifier.fit_with(x, &clusters, &context.progress_only())? })
     }
@@ -128,8 +136,16 @@ impl<X: Rows + ?Sized, F: Fit<X, [usize]>> Fit<X> for ClusterProfiles<F> {
     type Model = ProfileModel<F::Model>;
 
     fn fit_with(&self, x: &X, (): &(), context: &Context<'_>) -> Result<Self::Model> {
+        check_clusters(self.clusters, x.as_matrix().check_for_fit()?.nrows())?;
         self.fit_dendrogram(x, &self.clustering.dendrogram_with(x, context)?, context)
     }
+}
+
+fn check_clusters(clusters: usize, rows: usize) -> Result<()> {
+    if clusters < 2 {
+        return Err(Error::parameter("clusters", "at least 2", clusters));
+    }
+    Error::check_at_least("rows for that many clusters", clusters, rows)
 }
 
 impl<M> ProfileModel<M> {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::solution::Solution;
 use crate::problem::{SINGLE, distances};
-use crate::rows::add_multiple;
+use crate::rows::{add_multiple, dense_row, in_row_order};
 
 /// The rows that a thread scores in one go.
 const BATCH: usize = 256;
@@ -81,11 +81,20 @@ impl Hyperplanes {
     }
 
     /// w·x + b, rows by problems.
+    ///
+    /// # Errors
+    ///
+    /// If `x` has another width than the weights or a number that is not usable, or the result would pass
+    /// [`MAX_DENSE_CELLS`].
     pub fn decision_values(&self, x: &(impl Rows + ?Sized)) -> Result<Array2<f64>> {
         self.apply(x.as_matrix())
     }
 
     /// The signed distance of each row from each hyperplane: its decision value over ‖w‖, or 0 where w is 0.
+    ///
+    /// # Errors
+    ///
+    /// As [`decision_values`](Self::decision_values).
     pub fn distances(&self, x: &(impl Rows + ?Sized)) -> Result<Array2<f64>> {
         let square = |&weight: &f32| f64::from(weight).powi(2);
         let norms: Vec<f64> = self.weights().outer_iter().map(|w| w.iter().map(square).sum::<f64>().sqrt()).collect();
@@ -119,11 +128,12 @@ impl Hyperplanes {
         Error::check_at_most("decision values", MAX_DENSE_CELLS, x.nrows().saturating_mul(count))?;
         let mut values = self.biases.repeat(x.nrows());
         let level = Level::new();
-        values.par_chunks_mut(BATCH * count).enumerate().for_each(|(batch, values)| {
+        in_row_order(x, |x| {
+            values.par_chunks_mut(BATCH * count).enumerate().for_each(|(batch, values)| {
             dispatch!(level, simd => {
                 for (row, sums) in (batch * BATCH..).zip(values.chunks_exact_mut(count)) {
                     match x {
-                        Matrix::Dense(cells) => self.add_products(simd, cells.row(row).iter().copied().enumerate(), sums),
+                        Matrix::Dense(cells) => self.add_products(simd, dense_row(cells, row).iter().copied().enumerate(), sums),
                         Matrix::Sparse(rows) => {
                             let entries = rows.row(row).entries().map(|(column, value)| (column as usize, value.into()));
                             self.add_products(simd, entries, sums);
@@ -131,6 +141,7 @@ impl Hyperplanes {
                     }
                 }
             });
+        })
         });
         Ok(Array2::from_shape_vec((x.nrows(), count), values).expect("each row has a value for each problem"))
     }
