@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use affect_core::{Context, Emotion, Groups, Prediction, Result, prelude::*};
-use affect_corpora::{Columns, LabelledRecordings, LabelledTexts};
+use affect_corpora::{Columns, LabelledRecordings, LabelledTexts, Recordings, Texts};
 use affect_metrics::ConfusionMatrix;
 use affect_speech::{Extractor, Recording, SpeechClassifier, SpeechClassifierModel};
 use affect_text::{TextClassifier, TextClassifierModel};
@@ -23,6 +23,7 @@ pub trait Medium: Sized {
     const SCORE: &str;
 
     fn read(table: &Path, context: &Context<'_>) -> anyhow::Result<Corpus<Self>>;
+    fn read_unlabelled(table: &Path, context: &Context<'_>) -> anyhow::Result<Vec<Self::Row>>;
     fn score(confusion: &ConfusionMatrix<String>) -> f64;
     /// `row` with the name of its `group`, where training can use that.
     fn in_group(row: &Self::Row, group: usize) -> Self::Row;
@@ -43,6 +44,10 @@ impl Medium for Text {
     fn read(table: &Path, _: &Context<'_>) -> anyhow::Result<Corpus<Self>> {
         let LabelledTexts { texts, labels, .. } = LabelledTexts::read(table, &Columns::new())?;
         Ok(Corpus { groups: Groups::new(&texts), rows: texts, labels })
+    }
+
+    fn read_unlabelled(table: &Path, _: &Context<'_>) -> anyhow::Result<Vec<String>> {
+        Texts::open(table, &Columns::new())?.map(|row| Ok(row?.text)).collect()
     }
 
     fn score(confusion: &ConfusionMatrix<String>) -> f64 {
@@ -97,6 +102,11 @@ impl Medium for Speech {
             }
         }
         Ok(Corpus { rows, labels, groups: Groups::new(&names) })
+    }
+
+    fn read_unlabelled(table: &Path, context: &Context<'_>) -> anyhow::Result<Vec<Recording>> {
+        let files = Vec::from_iter(Recordings::read(table, &Columns::new())?.paths.iter().map(Recording::file));
+        Extractor::new().copies(0).measure_all(&files, context)?.into_iter().map(|measured| Ok(measured?)).collect()
     }
 
     fn score(confusion: &ConfusionMatrix<String>) -> f64 {

@@ -68,7 +68,7 @@ impl Arguments {
         ensure!(self.labels.is_sorted(), "--labels must be in rising order");
         let bars = Bars::new();
         let corpus = M::read(&self.table, &bars.context())?;
-        let other = self.other.as_ref().map(|table| M::read(table, &bars.context())).transpose()?;
+        let other = self.other.as_ref().map(|table| M::read_unlabelled(table, &bars.context())).transpose()?;
 
         let axis = if self.per_class { "labels a class" } else { "labels" };
         let title = format!("{}: {} in %, mean of {} draws", self.table.display(), M::SCORE, self.draws);
@@ -78,7 +78,7 @@ impl Arguments {
         let counter = bars.context().counter("draws", self.ways.len() * self.draws as usize);
         for &way in &self.ways {
             let draw = |seed| {
-                let scores = Trial::new(&corpus, other.as_ref(), self.per_class, seed)?.scores(way, &self.labels)?;
+                let scores = Trial::new(&corpus, other.as_deref(), self.per_class, seed)?.scores(way, &self.labels)?;
                 counter.add(1)?;
                 Ok(scores)
             };

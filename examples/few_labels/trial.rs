@@ -44,7 +44,7 @@ impl Display for Way {
 
 pub struct Trial<'a, M: Medium> {
     corpus: &'a Corpus<M>,
-    other: Option<&'a Corpus<M>>,
+    other: Option<&'a [M::Row]>,
     per_class: bool,
     seed: u64,
     tested: Vec<usize>,
@@ -53,7 +53,7 @@ pub struct Trial<'a, M: Medium> {
 }
 
 impl<'a, M: Medium> Trial<'a, M> {
-    pub fn new(corpus: &'a Corpus<M>, other: Option<&'a Corpus<M>>, per_class: bool, seed: u64) -> Result<Self> {
+    pub fn new(corpus: &'a Corpus<M>, other: Option<&'a [M::Row]>, per_class: bool, seed: u64) -> Result<Self> {
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut groups = corpus.groups.members();
         ensure!(groups.len() >= 3, "it takes three texts or speakers to test on a third of them");
@@ -99,7 +99,7 @@ impl<'a, M: Medium> Trial<'a, M> {
                 unlabelled = self.corpus.rows.select_rows(&rest);
             }
             Way::Lopsided => unlabelled = self.grouped(&self.lopsided(&rest)),
-            Way::OtherSource => unlabelled.clone_from(&self.other.context("--other is missing")?.rows),
+            Way::OtherSource => unlabelled = self.other.context("--other is missing")?.to_vec(),
             _ => {}
         }
         self.score(&M::fit(&rows, &labels, &unlabelled, way != Way::NoClusters)?)

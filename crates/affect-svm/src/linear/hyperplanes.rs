@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::solution::Solution;
 use crate::problem::{SINGLE, distances};
-use crate::rows::{add_multiple, dense_row, in_row_order};
+use crate::rows::add_multiple;
 
 /// The rows that a thread scores in one go.
 const BATCH: usize = 256;
@@ -128,12 +128,11 @@ impl Hyperplanes {
         Error::check_at_most("decision values", MAX_DENSE_CELLS, x.nrows().saturating_mul(count))?;
         let mut values = self.biases.repeat(x.nrows());
         let level = Level::new();
-        in_row_order(x, |x| {
-            values.par_chunks_mut(BATCH * count).enumerate().for_each(|(batch, values)| {
+        values.par_chunks_mut(BATCH * count).enumerate().for_each(|(batch, values)| {
             dispatch!(level, simd => {
                 for (row, sums) in (batch * BATCH..).zip(values.chunks_exact_mut(count)) {
                     match x {
-                        Matrix::Dense(cells) => self.add_products(simd, dense_row(cells, row).iter().copied().enumerate(), sums),
+                        Matrix::Dense(cells) => self.add_products(simd, cells.row(row).iter().copied().enumerate(), sums),
                         Matrix::Sparse(rows) => {
                             let entries = rows.row(row).entries().map(|(column, value)| (column as usize, value.into()));
                             self.add_products(simd, entries, sums);
@@ -141,7 +140,6 @@ impl Hyperplanes {
                     }
                 }
             });
-        })
         });
         Ok(Array2::from_shape_vec((x.nrows(), count), values).expect("each row has a value for each problem"))
     }
