@@ -43,20 +43,20 @@ class Threads:
     TITLE: ClassVar = "Two threads, with the same output"
     HEADER: ClassVar = ("Work", "One thread", "Two threads", "Speed-up")
     GOALS: ClassVar = ("Must reach",)
-    MUST: ClassVar = 1.6
 
     work: str
     one: float
     two: float
+    must: float = 1.6
 
     def met(self) -> bool:
-        return self.one / self.two >= self.MUST
+        return self.one / self.two >= self.must
 
     def cells(self) -> Sequence[str]:
         return self.work, duration(self.one), duration(self.two), times(self.one / self.two)
 
     def goals(self) -> Sequence[str]:
-        return [verdict(f"{self.MUST}×", self.met())]
+        return [verdict(f"{self.must}×", self.met())]
 
 
 @dataclass(frozen=True)

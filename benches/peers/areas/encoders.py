@@ -46,6 +46,12 @@ def cosines(found: Path, expected: Path) -> NDArray[np.float64]:
     return np.asarray((left * right).sum(axis=1) / np.linalg.norm(left, axis=1) / np.linalg.norm(right, axis=1))
 
 
+def error(found: Path, expected: Path) -> float:
+    """The mean distance between the rows, as a share of their length."""
+    right = np.load(expected)
+    return float((np.linalg.norm(np.load(found) - right, axis=1) / np.linalg.norm(right, axis=1)).mean())
+
+
 def beside(bench: Bench, work: str, peer: str, model: str, flag: str, inputs: Sequence[Path]) -> Iterator[Row]:
     python = os.environ.get("ENCODERS_PYTHON", sys.executable)
     script = Path(__file__).parents[1] / "encoder_peers.py"
@@ -66,6 +72,12 @@ def beside(bench: Bench, work: str, peer: str, model: str, flag: str, inputs: Se
     for found in (cosines(path, exact) for path in (ours, portable, eight)):
         check(found.min() >= 0.999, f"{model} agrees with {peer} only to a cosine of {found.min()}")
         check(found.mean() > cosines(rounded, exact).mean(), f"{model} is less accurate than ONNX Runtime in 8 bits")
+    errors = {"by default": ours, "in 8 bits": eight, "of ONNX Runtime in 8 bits": rounded}
+    print(
+        f"{model}: error",
+        ", ".join(f"{name} {error(path, exact):.2%}" for name, path in errors.items()),
+        file=sys.stderr,
+    )
     check(ours.read_bytes() == threaded.read_bytes(), "the features depend on the thread count")
     yield Speed(work, peer, exact_seconds, one.seconds, slow.seconds, must=1, aim=2)
     yield Speed(work, "ONNX Runtime, 8 bits", rounded_seconds, one.seconds, slow.seconds, must=1, aim=2)
@@ -74,6 +86,9 @@ def beside(bench: Bench, work: str, peer: str, model: str, flag: str, inputs: Se
 
 def compare(bench: Bench) -> Iterator[Row]:
     yield from beside(bench, f"MiniLM on {TWEETS:,} tweets", "ONNX Runtime", MINILM, "--texts", [tweets(bench, TWEETS)])
+    singly = ("encode", MINILM, bench.scratch / "singly.npy", "--singly", "--texts", tweets(bench, 200))
+    one, two = (bench.kernel(*singly, threads=threads).seconds for threads in (1, 2))
+    yield Threads("MiniLM on 200 tweets, one a call", one, two, must=1.1)
     recordings = utterances(bench)
     seconds = sum(len(np.load(path)) for path in recordings) / RATE
     work = f"Whisper-base on {UTTERANCES} utterances, {seconds:.0f} s in all"

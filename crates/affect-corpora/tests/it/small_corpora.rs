@@ -86,6 +86,8 @@ fn xed_joins_its_two_files() {
     let read = xed::read(scratch.path()).unwrap();
     assert_eq!(read.texts, ["\"Run !", "Two pair."]);
     assert_eq!(read.label_sets(), [vec!["fear", "trust"], vec!["neutral"]]);
+    scratch.write("neu_en.txt", "\n");
+    assert_refused(xed::read(scratch.path()), "neu_en.txt: the file is empty");
 }
 
 #[test]

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use affect_core::Scaler;
 use affect_core::testing::{blobs, check_matrix_supervised, check_matrix_transformer, fixture};
-use affect_profiles::ndarray::Array2;
+use affect_profiles::ndarray::{Array2, array};
 use affect_profiles::prelude::*;
 use affect_profiles::{ClusterProfiles, EmotionProfiles, Groups, Outcome, Protocol, System};
 use affect_svm::LinearSvm;
@@ -120,4 +120,10 @@ fn saved_profiles_still_peak_at_the_true_emotion() {
     let fit = || EmotionProfiles::new().classifier(LinearSvm::new()).fit(&x, &labels).unwrap();
     let model = fixture("tests/fixtures/profiles-v1.affect", fit);
     assert_eq!(model.classes().decide(&model.transform(&x).unwrap()), labels);
+}
+
+#[test]
+fn more_clusters_than_rows_are_refused_by_name() {
+    let error = ClusterProfiles::new().clusters(4).fit(&array![[0.0], [1.0], [5.0]]).unwrap_err();
+    assert!(error.to_string().contains("rows for that many clusters"), "{error}");
 }

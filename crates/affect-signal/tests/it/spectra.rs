@@ -72,7 +72,7 @@ fn cepstral_coefficients_are_scipys_orthonormal_dct() {
     assert_abs_diff_eq!(found[..], [-5.114_166_5, 1.5, -0.587_623_4], epsilon = 1e-5);
 
     assert_fails(mfcc(&bands, 4), "`count` must be from 1 to 3");
-    assert_fails(mfcc(&[], 1), "`count`");
+    assert_fails(mfcc(&[], 1), "at least 2 bands");
     assert_fails(mfcc(&[bands[0].clone(), Track::new("late", [1.0], [0.0]).unwrap()], 1), "different frames");
 }
 

@@ -89,6 +89,17 @@ fn columns_of_very_different_scales_still_converge() {
 }
 
 #[test]
+fn tall_overlapping_rows_score_alike_whether_dense_or_sparse() {
+    // Descent crawls on these. Dense rows soon leave it for Newton's method, and sparse ones stay with it for longer.
+    let (x, labels) = noisy(600, 40, 2, 1.0, 3);
+    let x = x.mapv(|value| f64::from(3.0 * value as f32));
+    let dense = exact().fit(&x, &labels).unwrap();
+    let plain = exact().fit(&sparse(&x), &labels).unwrap();
+    assert!(dense.converged());
+    assert_near(&dense.scores(&x).unwrap(), &plain.scores(&x).unwrap(), 1e-3);
+}
+
+#[test]
 fn a_model_says_when_it_ran_out_of_passes() {
     let (x, labels) = overlapping();
     for loss in [Loss::SquaredHinge, Loss::Hinge] {
