@@ -48,8 +48,11 @@ def peer(model: str, points: Floats, targets: Floats) -> Floats:
 
 def speed(bench: Bench, model: str, name: str, table: Floats) -> Speed:
     source, out = bench.scratch / "points.npy", bench.scratch / "weights.npy"
-    np.save(source, table)
     points, targets = np.ascontiguousarray(table[:, :-1]), table[:, -1]
+    if model == "svr":
+        # Our bias is drawn towards the targets' mean and the peer's towards 0, so this makes the problems the same.
+        targets = targets - targets.mean()
+    np.save(source, np.column_stack([points, targets]))
     run = bench.kernel("dense", model, source, out)
     seconds, weights = best_time(lambda: peer(model, points, targets), repeats=2)
     ours, theirs = (objective(model, points, targets, own) for own in (np.load(out), weights))
